@@ -27,7 +27,7 @@ from stylo_core.features.windows import NEARLY
 from stylo_core.models.classifiers import CLASSIFIERS
 from stylo_core.models.own_model import OWN_MODEL
 from stylo_core.models.recipe import UNLIKE, window_for
-from stylo_core.runtime.threads import one_blas_thread
+from stylo_core.runtime.threads import each, one_blas_thread
 from stylo_core.settings import COUNTING_FIELDS, MODEL_FIELDS, TEXT_FIELDS, TOPIC_FIELDS, WORD_FIELDS, Settings, one_of
 
 _LIKE_EDITIONS = EditionMatch(False, (), (), (), "")
@@ -94,19 +94,21 @@ def judge(
     """`attribute`, with constants that the ablation benchmark can vary. Without a `window`, each text gets its own."""
     texts = questioned_for(corpus, questioned)
     case = _case(corpus, [candidates] if isinstance(candidates, str) else candidates, background, settings, constants)
-    words = word_counts(texts)
-    editions = [case.edition_of(work) for work in texts.works]
+    # That the candidates' editions differ is a fact about them, so any text will show it.
+    on_common_ground = case.edition_of(texts.works[0]).candidates_differ
+    lengths, length_of_text = np.unique(word_counts(texts), return_inverse=True)
+    windows = np.array([window or case.window_for(words) for words in lengths.tolist()])[length_of_text]
+    # The shortest windows come first, since their model takes longest.
+    models = [case.model(size, on_common_ground) for size in np.unique(windows).tolist()]
 
-    batches = defaultdict(list)
-    windows = {count: window or case.window_for(count) for count in set(words.tolist())}
-    for place, (count, edition) in enumerate(zip(words.tolist(), editions, strict=True)):
-        batches[windows[count], edition.candidates_differ].append(place)
-    answers: dict[int, Attribution] = {}
-    for (size, on_common_ground), places in batches.items():
-        model = case.model(size, on_common_ground)
+    def answers_of(model: Model) -> dict[int, Attribution]:
+        places = np.flatnonzero(windows == model.window).tolist()
         batch = texts.having(texts.works[place] for place in places)
-        for number, answer in _answers(case, model, batch, [editions[place] for place in places]):
-            answers[places[number]] = answer
+        return {places[number]: answer for number, answer in _answers(case, model, batch)}
+
+    # A tagger or an encoder keeps every core busy by itself, and reports its progress only to this thread.
+    by_model = map(answers_of, models) if models[0].recipe.needs_pretrained_model else each(answers_of, models)
+    answers = {place: answer for own in by_model for place, answer in own.items()}
     return [answers[place] for place in range(len(texts.works))]
 
 
@@ -166,9 +168,7 @@ def _case(
     return _Case(known, whole_works, names, background, settings, constants, findings)
 
 
-def _answers(
-    case: _Case, model: Model, texts: Corpus, editions: list[EditionMatch]
-) -> Iterator[tuple[int, Attribution]]:
+def _answers(case: _Case, model: Model, texts: Corpus) -> Iterator[tuple[int, Attribution]]:
     """Each text's place and its answer. Texts that leave out the same works are scored together."""
     background = model.recipe.background
     holders = works_holding_each(case.known, case.whole_works, texts)
@@ -192,7 +192,7 @@ def _answers(
         scores = model.scores(batch, left_out)
         windows = model.windows(batch)
         for place, (_, rows), kind in zip(own, windows.by_work(), _kinds(model, batch), strict=True):
-            circumstances = replace(kind, edition=editions[place], samples=holders[place][1])
+            circumstances = replace(kind, edition=case.edition_of(texts.works[place]), samples=holders[place][1])
             yield place, _judged(blanks[place], windows[rows], scores[rows], circumstances, case)
 
 

@@ -17,6 +17,7 @@ from stylo_core.constants import Constants
 from stylo_core.features.background import rows_without
 from stylo_core.features.design import Design, Space
 from stylo_core.features.segments import Segments
+from stylo_core.models import cholesky
 from stylo_core.models.recipe import Recipe
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.lazy import lazy
@@ -47,8 +48,6 @@ class Normaliser:
     @staticmethod
     def fit(gram: np.ndarray, writers: np.ndarray, rows: np.ndarray, penalty: float) -> "Normaliser":
         """From the background's Gram matrix, each of its rows' writer, and the rows to use."""
-        from scipy.linalg import inv
-
         gram = gram[np.ix_(rows, rows)]
         members = (writers[rows] == np.unique(writers[rows])[:, None]).astype(np.float32)
         averaging = members / members.sum(axis=1, keepdims=True)
@@ -59,7 +58,7 @@ class Normaliser:
             return matrix
 
         system = within_writers(gram) + penalty * np.eye(len(rows), dtype=np.float32)
-        return Normaliser(rows, within_writers(inv(system, assume_a="pos")), gram.mean(axis=1))
+        return Normaliser(rows, within_writers(cholesky.inverse(np.ascontiguousarray(system))), gram.mean(axis=1))
 
     def kernel(self, gram: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The new inner products of two sets of windows, from their old ones and each set's with the background."""

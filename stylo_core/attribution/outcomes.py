@@ -27,6 +27,8 @@ UNCALIBRATED = "uncalibrated"
 EDITION = "edition"
 OTHER_KIND = "other kind"
 CONTAINS_SAMPLE = "contains sample"
+DOUBTS_OF_DEGREE = ("", CLOSE, STRANGER_POSSIBLE, STRANGER_UNTESTED)
+"""No doubt, and those doubts that leave the probabilities sound."""
 
 
 @dataclass(frozen=True)

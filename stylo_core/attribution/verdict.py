@@ -81,6 +81,11 @@ class Attribution:
         return self.outcome not in outcomes.UNJUDGED
 
     @property
+    def probabilities_hold(self) -> bool:
+        """Whether the probabilities may be quoted. Mixed hands, editions or kinds of writing spoil them."""
+        return self.is_judged and not self.changes and self.doubt in outcomes.DOUBTS_OF_DEGREE
+
+    @property
     def leader(self) -> str | None:
         """The likeliest candidate, who may still not be the author. None for a text that was not judged."""
         return next(iter(self.probabilities)) if self.is_judged else None

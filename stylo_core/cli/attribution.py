@@ -106,10 +106,9 @@ def _rows(answers: list["Attribution"], explain: bool) -> list[dict[str, Any]]:
 
 def _print_in_full(answer: "Attribution", row: dict[str, Any]) -> None:
     from stylo_core.attribution.wording import percent
-    from stylo_core.export.exhibits.verdicts import probabilities_hold
 
     lines = [f"{answer.file}: {answer.sentence()}"]
-    if probabilities_hold(answer) and len(answer.probabilities) > 1:
+    if answer.probabilities_hold and len(answer.probabilities) > 1:
         leading = list(answer.probabilities.items())[:4]
         lines.append("If one of the candidates: " + ", ".join(f"{name} {percent(share)}" for name, share in leading))
     say("\n  ".join([*lines, *row["caveats"]]))

@@ -15,7 +15,7 @@ from stylo_core.evaluation.known import Known, known_works, need_lengths
 from stylo_core.evaluation.scores import Score
 from stylo_core.features.design import Design
 from stylo_core.features.encoder import checkpoint_key
-from stylo_core.features.families import FAMILIES, extractors, parse
+from stylo_core.features.families import extractors, needs_tags, parse
 from stylo_core.features.layers import Layering
 from stylo_core.features.segments import Segments, cut
 from stylo_core.features.tagging import tagger_for
@@ -123,8 +123,7 @@ class Experiment:
     @property
     def is_tagged(self) -> bool:
         """Whether it needs a tagger."""
-        layering = Layering(self.corpus, self.settings.mask)
-        return any(layering.is_tagged(FAMILIES[family].layer) for family in self.families)
+        return needs_tags(self.settings.features, Layering(self.corpus, self.settings.mask))
 
     def unused_options(self) -> set[str]:
         """The fields that were set, and that these features make no use of."""

@@ -71,7 +71,7 @@ def _section(found: Attribution | Verification) -> dict[str, Any]:
 
     if isinstance(found, Verification):
         section["overview"] = _figure(exhibits.pairs(found))
-    elif exhibits.probabilities_hold(answer):
+    elif answer.probabilities_hold:
         section["overview"] = _figure(exhibits.probabilities(answer, order))
     if len(answer.window_scores) > 1:
         section["along"] = _figure(exhibits.along_text(answer, order))

@@ -154,10 +154,7 @@ class Design:
     def cross_gram(self, other: "Design") -> np.ndarray:
         """The inner products of these rows with those of another design of the same `Space`: rows by other rows."""
         self._check_same_space(other)
-        total = np.zeros((len(self), len(other)), np.float32)
-        for left, right in zip(self.tables, other.tables, strict=True):
-            jobs.checkpoint()
-            total += cross_gram(left, right)
+        total = cross_gram(self.tables, other.tables)
         total /= len(self.tables)
         return total
 
@@ -279,20 +276,16 @@ def _stack_blocks(blocks: Sequence[Block]) -> Block:
 
 @cached(bulky=True)
 def _lower_gram(block: Block) -> np.ndarray:
-    jobs.checkpoint()
-    return lower_gram(block)
+    return lower_gram([block])
 
 
 @cached(bulky=True)
 def _mean_gram(design: Design) -> np.ndarray:
-    if len(design) <= MOST_FOR_GRAM:
+    # The blocks' own matrices serve the next design too. Of a large one, they would take too much memory to keep.
+    if len(design) <= MOST_FOR_GRAM and all(block.origin for block in design.tables):
         triangles = [_lower_gram(block) for block in design.tables]
     else:
-        # Of a large design, the blocks' own matrices would take too much memory to keep.
-        total = _lower_gram.compute(design.tables[0])
-        for block in design.tables[1:]:
-            total += _lower_gram.compute(block)
-        triangles = [total]
+        triangles = [lower_gram(design.tables)]
     return symmetric_matrix(triangles, len(design), len(design.tables))
 
 

@@ -118,6 +118,11 @@ def has_encoder(features: str | None) -> bool:
     return bool(features) and (ENCODER, 1) in parse(features or "")
 
 
+def needs_tags(features: str | None, layering: Layering) -> bool:
+    """Whether counting these features needs a tagger."""
+    return any(layering.is_tagged(FAMILIES[family].layer) for family, _ in parse(features or ""))
+
+
 def with_encoder(features: str, settings: Settings) -> str:
     """These features, and the encoder too if `settings` name one."""
     return f"{features},{ENCODER}" if settings.encoder and not has_encoder(features) else features

@@ -5,21 +5,21 @@ user leaves out becomes a gap, and no feature holds a gap.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from stylo_core.corpus.words import tokens_of, word_offsets
 from stylo_core.corpus.work import Corpus, Work
-from stylo_core.features import characters
+from stylo_core.features import characters, short_works
 from stylo_core.features.lexicon import Lexicon, lexicon_of
 from stylo_core.features.tagging import FUNCTION_TAGS, Tags, tagger_for, tags_of
 from stylo_core.features.word_options import WordOptions
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import Settings
-from stylo_core.text.tokens import WORD, Tokens, code_points, codes_of, hash_spans
+from stylo_core.text.tokens import WORD, Rule, Tokens, code_points, codes_of, hash_spans
 
 NAME = "Ⓝ"
 """Stands for a name."""
@@ -34,7 +34,7 @@ _NAME_CODE, _BLANK_CODE, _GAP_CODE = codes_of([NAME, BLANK, GAP])
 
 @dataclass(frozen=True)
 class Layer:
-    """One view of one work.
+    """One view of one work, or of several end to end.
 
     Attributes
     ----------
@@ -54,6 +54,19 @@ class Layer:
     def nbytes(self) -> int:
         """With an allowance for the arrays that `spell` keeps alive."""
         return self.codes.nbytes + 4 * self.word_starts.nbytes
+
+    @staticmethod
+    def end_to_end(layers: Sequence["Layer"]) -> "Layer":
+        """The layers of several works as one."""
+        edges = np.cumsum([0, *(len(layer.codes) for layer in layers)])
+        word_starts = [layer.word_starts[:-1] + edge for layer, edge in zip(layers, edges, strict=False)]
+
+        def spell(position: int) -> str:
+            work = np.searchsorted(edges, position, "right") - 1
+            return layers[work].spell(position - edges[work])
+
+        codes = np.concatenate([layer.codes for layer in layers])
+        return Layer(codes, np.concatenate([*word_starts, edges[-1:]], dtype=np.int32), spell)
 
 
 @dataclass(frozen=True)
@@ -86,41 +99,64 @@ class Layering:
         """Whether making this layer needs tags."""
         return self.mask == "tagger" or layer in TAGGED
 
-    def layer(self, layer: str, work: Work) -> Layer:
-        """One of the `LAYERS` of any work."""
-        return _layer(self, layer, work)
+    def layer(self, layer: str, *works: Work) -> Layer:
+        """One of the `LAYERS` of any work. Of several works, it is their layers end to end."""
+        return _layer(self, layer, works)
 
-    def names(self, work: Work) -> np.ndarray:
-        """Whether each token of a work is masked as a name."""
-        return _names(self.known, self.mask, self.tagger, work)
-
-
-@cached(bulky=True, labels=False)
-def _layer(layering: Layering, layer: str, work: Work) -> Layer:
-    return LAYERS[layer](_Text(work, layering))
+    def names(self, *works: Work) -> np.ndarray:
+        """Whether each token of a work, or of several, is masked as a name."""
+        return _names(self.known, self.mask, self.tagger, works)
 
 
 @cached(bulky=True, labels=False)
-def _names(known: Corpus, mask: str, tagger: str | None, work: Work) -> np.ndarray:
-    tokens = tokens_of(work, known.source.rule)
+def _layer(layering: Layering, layer: str, works: tuple[Work, ...]) -> Layer:
+    if len(works) > 1 and (layering.is_tagged(layer) or _joined_tokens(works, layering.known.source.rule) is None):
+        return Layer.end_to_end([layering.layer(layer, work) for work in works])
+    return LAYERS[layer](_Text(works, layering))
+
+
+@cached(bulky=True, labels=False)
+def _joined_tokens(works: tuple[Work, ...], rule: Rule) -> Tokens | None:
+    parts = [tokens_of(work, rule) for work in works]
+    return short_works.joined(parts, [len(work.text) for work in works]) if short_works.can_be_joined(parts) else None
+
+
+@cached(bulky=True, labels=False)
+def _names(known: Corpus, mask: str, tagger: str | None, works: tuple[Work, ...]) -> np.ndarray:
+    parts = [tokens_of(work, known.source.rule) for work in works]
     if mask == "tagger":
-        tags = tags_of(work, tagger_for(known, tagger))
-        return tags.having("PROPN")[tags.at(tokens.ends - 1)] & tokens.having(WORD)
+        tags = [tags_of(work, tagger_for(known, tagger)) for work in works]
+        return np.concatenate(list(map(_proper_nouns, parts, tags)))
     if mask == "none" or known.source.mask == "none":
-        return np.zeros(len(tokens.codes), bool)
-    return lexicon_of(known).names(tokens)
+        return np.zeros(sum(len(tokens.codes) for tokens in parts), bool)
+    return lexicon_of(known).names(*parts)
+
+
+def _proper_nouns(tokens: Tokens, tags: Tags) -> np.ndarray:
+    return tags.having("PROPN")[tags.at(tokens.ends - 1)] & tokens.having(WORD)
 
 
 @dataclass
 class _Text:
-    """A work, with what its layers are made from."""
+    """A work, or several short ones that need no tags, with what its layers are made from."""
 
-    work: Work
+    works: tuple[Work, ...]
     layering: Layering
+
+    @property
+    def work(self) -> Work:
+        [work] = self.works
+        return work
+
+    @lazy
+    def string(self) -> str:
+        return "".join(work.text for work in self.works)
 
     @lazy
     def tokens(self) -> Tokens:
-        return tokens_of(self.work, self.layering.known.source.rule)
+        rule = self.layering.known.source.rule
+        joined = _joined_tokens(self.works, rule) if len(self.works) > 1 else None
+        return joined or tokens_of(self.work, rule)
 
     @lazy
     def lexicon(self) -> Lexicon:
@@ -133,7 +169,7 @@ class _Text:
     @lazy
     def masks(self) -> np.ndarray:
         """For each token, the code point of `NAME` or `GAP` if one stands for it, and else zero."""
-        is_name = self.layering.names(self.work)
+        is_name = self.layering.names(*self.works)
         masks = is_name * np.uint32(ord(NAME))
         if self.layering.words.drops_words:
             masks[self.layering.words.dropped(np.where(is_name, _NAME_CODE, self.tokens.codes))] = ord(GAP)
@@ -163,27 +199,27 @@ def _character_layer(codes: np.ndarray, word_starts: np.ndarray) -> Layer:
 
 
 def _folded_characters(text: _Text) -> Layer:
-    return _character_layer(*characters.respace(text.work.text, text.tokens, text.masks))
+    return _character_layer(*characters.respace(text.string, text.tokens, text.masks))
 
 
 def _typed_characters(text: _Text) -> Layer:
-    return _character_layer(*characters.retype(text.work.text, text.tokens, text.masks))
+    return _character_layer(*characters.retype(text.string, text.tokens, text.masks))
 
 
 def _blanked_characters(text: _Text) -> Layer:
-    blanks = characters.blanks(code_points(text.work.text))
-    return _character_layer(*characters.retype(text.work.text, text.tokens, text.masks, text.is_rare, blanks))
+    blanks = characters.blanks(code_points(text.string))
+    return _character_layer(*characters.retype(text.string, text.tokens, text.masks, text.is_rare, blanks))
 
 
 def _word_shapes(text: _Text) -> Layer:
-    shapes = characters.shapes(code_points(text.work.text))
+    shapes = characters.shapes(code_points(text.string))
     is_word = text.tokens.having(WORD)
-    return _character_layer(*characters.retype(text.work.text, text.tokens, text.masks, is_word, shapes))
+    return _character_layer(*characters.retype(text.string, text.tokens, text.masks, is_word, shapes))
 
 
 def _words(text: _Text) -> Layer:
     tokens = text.tokens
-    source = text.work.text
+    source = text.string
     codes = tokens.codes.copy()
     masked = np.flatnonzero(text.masks)
     codes[masked] = np.where(text.masks[masked] == ord(NAME), _NAME_CODE, _GAP_CODE)
@@ -198,7 +234,7 @@ def _words(text: _Text) -> Layer:
 def _masked_words(text: _Text) -> Layer:
     """What the word layer hides: each masked token as it is written, and a blank for every other."""
     tokens = text.tokens
-    source = text.work.text
+    source = text.string
     codes = np.where(text.masks > 0, tokens.codes, _BLANK_CODE)
 
     def spell(position: int) -> str:
@@ -210,13 +246,13 @@ def _masked_words(text: _Text) -> Layer:
 def _skeleton(text: _Text, letters: int = 0) -> Layer:
     """Punctuation and the commonest words. Each other word is a blank, followed by its last `letters`."""
     tokens = text.tokens
-    words = text.layering.layer("word", text.work)
+    words = text.layering.layer("word", *text.works)
     is_rare = text.is_rare
     codes = words.codes.copy()
     if letters:
         ends = tokens.ends[is_rare]
         starts = np.maximum(tokens.starts[is_rare], ends - letters)
-        codes[is_rare] = hash_spans(tokens.lower_case(text.work.text), starts, ends, _BLANK_CODE)
+        codes[is_rare] = hash_spans(tokens.lower_case(text.string), starts, ends, _BLANK_CODE)
     else:
         codes[is_rare] = _BLANK_CODE
 

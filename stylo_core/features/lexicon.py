@@ -4,17 +4,19 @@ A lexicon is learnt from the known works, or read from a pack. With it and a tex
 text are found. No other text has a say.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from stylo_core.corpus.sampling import surveyed
 from stylo_core.corpus.source import StoredCounts
-from stylo_core.corpus.words import tokens_of
+from stylo_core.corpus.words import each_work, tokens_of, word_counts
 from stylo_core.corpus.work import Corpus
 from stylo_core.errors import StyloError
 from stylo_core.features.capitals import PAGE, Capitals, Cues, caseless, count_same_nearby, find_capitals
 from stylo_core.features.counting import Index, frequencies
+from stylo_core.features.short_works import bundled, parted
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import each
@@ -59,8 +61,9 @@ class Lexicon:
     def cues(self) -> Cues:
         return _cues_of(self.language)
 
-    def names(self, tokens: Tokens) -> np.ndarray:
-        """Whether each token of a text is a name."""
+    def names(self, *texts: Tokens) -> np.ndarray:
+        """Whether each token of a text is a name. Of several texts, each is read alone, and the results are joined."""
+        tokens = _kept_apart(texts)
         is_name = tokens.having(CAPITAL)
         if self.rule == Rule.FORMAT_1:
             # Any capital inside a sentence; and at its start, any that is not an ordinary word.
@@ -69,7 +72,7 @@ class Lexicon:
         elif is_name.any():
             capitals = find_capitals(tokens, self.cues, self.common)
             is_name[capitals.positions] = self._are_names(capitals, tokens)
-        return is_name
+        return is_name[tokens.ends > 0] if len(texts) > 1 else is_name
 
     def _are_names(self, capitals: Capitals, tokens: Tokens) -> np.ndarray:
         """The context decides where it can. Elsewhere the word's nearby uses do, and then the lexicon."""
@@ -98,6 +101,11 @@ class Lexicon:
         # In a passage in capitals, a word that is new is most often just rare, unless it keeps coming back.
         is_new &= ~capitals.is_caseless | (new_uses > 1)
         return is_sure | (is_rare & (is_name_here | is_proper | is_new))
+
+
+def _kept_apart(texts: Sequence[Tokens]) -> Tokens:
+    """Texts as one, with more empty tokens between them than any window spans."""
+    return parted(texts, PAGE) if len(texts) > 1 else texts[0]
 
 
 def _lower_case_uses_nearby(capitals: Capitals, is_wanted: np.ndarray, tokens: Tokens) -> np.ndarray:
@@ -152,13 +160,14 @@ def _read(stored: StoredCounts) -> Lexicon:
 
 def _learn(known: Corpus) -> Lexicon:
     """Weigh each word's uses as an ordinary word against its uses as a name."""
-    works = each(lambda work: tokens_of(work), known.works)
+    works = each_work(tokens_of, known.works)
     plain, plain_counts = frequencies(_plain_words(works))
     common = Index(plain[np.argsort(-plain_counts, kind="stable")[:SKELETON_WORDS]])
     language = _likeliest_language(works)
     cues = _cues_of(language)
 
-    found = each(lambda tokens: find_capitals(tokens, cues, common), works)
+    bundles = [[works[place] for place in places] for places in bundled(word_counts(known))]
+    found = each(lambda bundle: find_capitals(_kept_apart(bundle), cues, common), bundles)
     capitalised = np.concatenate([capitals.codes for capitals in found])
     words = Index(frequencies([plain, capitalised])[0])
     places = words.find(capitalised)

@@ -6,10 +6,15 @@ import numpy as np
 
 from stylo_core.features.counting import Counts
 from stylo_core.runtime.kernels import inlined, kernel
-from stylo_core.runtime.numba_compat import LANES, load, splat, store
+from stylo_core.runtime.numba_compat import LANES, PACKED_RANGE, larger, load, splat, store
 
 _CACHE_LINE = 64
 _FLOAT = np.dtype(np.float32).itemsize
+_TINY = 1e-20
+
+BlockArrays = tuple[np.ndarray, ...]
+"""A block of counts, as kernels take it: its table's `pointers`, `columns`, `values` and `roots`; and its scaling's
+`root`, `unit`, `mean` and `weight`."""
 
 
 def root_product(counts: Counts, matrix: np.ndarray, *, transposed: bool = False) -> np.ndarray:
@@ -42,6 +47,11 @@ def lanes(rows: int) -> np.ndarray:
     return room[offset : offset + rows * LANES].reshape(rows, LANES)
 
 
+def packed_lanes(rows: int) -> np.ndarray:
+    """Room for so many vectors in 16 bits a lane. A product waits for memory, and these take half as much."""
+    return lanes(-(-rows // 2)).view(np.int32).reshape(-1, LANES // 2)[:rows]
+
+
 @kernel
 def multiply(
     pointers: np.ndarray,
@@ -61,45 +71,94 @@ def multiply(
 
 
 @kernel
-def gram_product(
-    counts: tuple[np.ndarray, ...],
-    scaling: tuple[np.ndarray, ...],
-    given: np.ndarray,
-    sources: np.ndarray,
-    targets: np.ndarray,
-    features: np.ndarray,
-    product: np.ndarray,
+def strip_products(
+    left: BlockArrays,
+    right: BlockArrays,
+    strips: np.ndarray,
+    dense: np.ndarray,
+    packed: np.ndarray,
+    stacked: np.ndarray,
 ) -> None:
-    """Write `block[targets] @ block[sources].T @ given` to `product`.
+    """Add inner products of the rows of two blocks to strips of `stacked`.
 
     Parameters
     ----------
-    counts, scaling
-        The block: its `pointers`, `columns`, `values` and `roots`; and its `root`, `unit`, `mean` and `weight`.
-    given, product
-        A row for each of the `sources`, and for each of the `targets`.
-    sources, targets
-        Row numbers.
-    features
-        Zeros, with a row for each feature. They are overwritten.
+    left, right
+        Blocks that were scaled alike.
+    strips
+        For each: the first of its `LANES` rows of `right`, and where it starts and stops in `stacked`. It takes the
+        last rows of `left`.
+    dense, packed
+        Room for a row for each feature, from `lanes` and `packed_lanes`.
     """
-    pointers, columns, values, roots = counts
-    root, unit, mean, weight = scaling
+    pointers = left[0]
+    rows = np.arange(len(pointers) - 1)
+    for first, start, stop in strips:
+        _fill_in(right, first, dense)
+        centred_product(left, rows[len(rows) - (stop - start) :], dense, packed, stacked[start:stop])
+
+
+@kernel
+def centred_product(
+    block: BlockArrays, rows: np.ndarray, given: np.ndarray, packed: np.ndarray, product: np.ndarray
+) -> None:
+    """Add to `product` some rows of a block, without their features' weights, times `given`.
+
+    `given` is first rounded to 16 bits of the largest value in each lane, into `packed`. That leaves the inner product
+    of two rows of unit length right to about five decimals.
+    """
+    pointers, columns, values, roots, root, unit, mean, _ = block
+    largest = splat(_TINY)
+    for column in range(len(given)):
+        vector = load(given, column)
+        largest = larger(largest, larger(vector, -1 * vector))
+
+    factor = PACKED_RANGE / largest
+    centre = splat(0)
+    for column in range(len(given)):
+        store(packed, column, factor * load(given, column))
+        centre += mean[column] * load(packed, column)
+
+    step = largest / PACKED_RANGE
+    for place, row in enumerate(rows):
+        uncentred = root[row] * _gather(pointers[row], pointers[row + 1], columns, values, roots, packed)
+        store(product, place, load(product, place) + unit[row] * step * (uncentred - centre))
+
+
+@kernel
+def weighted_sums(block: BlockArrays, rows: np.ndarray, given: np.ndarray, features: np.ndarray) -> None:
+    """Write to `features`, which must be zeros, `block[rows].T @ given` times each feature's weight once more.
+
+    `centred_product` of the result is then the Gram matrix times `given`.
+    """
+    pointers, columns, values, roots, root, unit, mean, weight = block
     column_sums = splat(0)
-    for place, row in enumerate(sources):
+    for place, row in enumerate(rows):
         scaled = unit[row] * load(given, place)
         column_sums += scaled
         _scatter(pointers[row], pointers[row + 1], columns, values, roots, root[row] * scaled, features)
 
-    centre = splat(0)
     for column in range(len(features)):
-        weighted = (load(features, column) - mean[column] * column_sums) * weight[column] * weight[column]
-        centre += mean[column] * weighted
-        store(features, column, weighted)
+        centred = load(features, column) - mean[column] * column_sums
+        store(features, column, centred * weight[column] * weight[column])
 
-    for place, row in enumerate(targets):
-        uncentred = root[row] * _gather(pointers[row], pointers[row + 1], columns, values, roots, features)
-        store(product, place, unit[row] * (uncentred - centre))
+
+@inlined
+def _fill_in(block: BlockArrays, first: int, dense: np.ndarray) -> None:
+    """Write the rows from `first` on as the columns of `dense`, centred, and weighted for both sides of a product."""
+    pointers, columns, values, roots, root, unit, mean, weight = block
+    rows = range(first, min(first + LANES, len(unit)))
+    units = np.zeros((1, LANES), np.float32)
+    for row in rows:
+        units[0, row - first] = unit[row]
+    for column in range(len(dense)):
+        store(dense, column, -mean[column] * weight[column] ** 2 * load(units, 0))
+    for row in rows:
+        factor = root[row] * unit[row]
+        lane = np.uint64(row - first)
+        for entry in range(np.uint64(pointers[row]), np.uint64(pointers[row + 1])):
+            column = columns[entry]
+            dense[column, lane] += roots[values[entry]] * factor * weight[column] ** 2
 
 
 @inlined
@@ -107,11 +166,11 @@ def _gather(
     start: int, stop: int, columns: np.ndarray, values: np.ndarray, roots: np.ndarray, given: np.ndarray
 ) -> Any:
     """One sparse row times a matrix."""
-    # Two sums take turns, so that no addition waits for the one before.
-    even = odd = splat(0)
+    # Four sums take turns, so that no addition waits for the one before.
+    first = second = third = fourth = splat(0)
     for entry in range(np.uint64(start), np.uint64(stop)):
-        even, odd = odd, even + roots[values[entry]] * load(given, columns[entry])
-    return even + odd
+        first, second, third, fourth = second, third, fourth, first + roots[values[entry]] * load(given, columns[entry])
+    return (first + second) + (third + fourth)
 
 
 @inlined

@@ -12,7 +12,15 @@ import numpy as np
 
 from stylo_core.features.counting import Counts
 from stylo_core.features.dense import Vectors
-from stylo_core.features.products import dense_gram_times, gram_product, lanes, root_product
+from stylo_core.features.products import (
+    BlockArrays,
+    centred_product,
+    dense_gram_times,
+    lanes,
+    packed_lanes,
+    root_product,
+    weighted_sums,
+)
 from stylo_core.runtime.identity import Identity, NoIdentityError, identify
 from stylo_core.runtime.kernels import kernel
 
@@ -175,6 +183,12 @@ class CountBlock(Block):
         """The table, by the name of its kind."""
         return self.table
 
+    @property
+    def arrays(self) -> BlockArrays:
+        """Its counts and its scaling, as the kernels of `products` take them."""
+        counts = (self.table.pointers, self.table.columns, self.table.values, self.table.roots)
+        return *counts, self.root, self.unit, self.scaling.mean, self.scaling.weight
+
     def dense(self) -> np.ndarray:
         values = np.sqrt(self.table.dense())
         values *= self.root[:, None]
@@ -206,10 +220,10 @@ class CountBlock(Block):
         return (product - centre) * self.scaling.weight[:, None]
 
     def gram_times(self, matrix: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        counts = (self.table.pointers, self.table.columns, self.table.values, self.table.roots)
-        scaling = (self.root, self.unit, self.scaling.mean, self.scaling.weight)
+        features = lanes(self.width)
+        weighted_sums(self.arrays, sources, matrix, features)
         product = lanes(len(targets))
-        gram_product(counts, scaling, matrix, sources, targets, lanes(self.width), product)
+        centred_product(self.arrays, targets, features, packed_lanes(self.width), product)
         return product
 
 

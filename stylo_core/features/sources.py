@@ -13,7 +13,7 @@ from stylo_core.corpus.source import BlockCounts, StoredCounts
 from stylo_core.corpus.words import word_counts
 from stylo_core.corpus.work import Corpus, Work
 from stylo_core.errors import StyloError
-from stylo_core.features.bundles import Bundle, bundled
+from stylo_core.features.bundles import Bundle, bundles_of
 from stylo_core.features.counting import Counts, Index, commonest, tally
 from stylo_core.features.layers import OF_CHARACTERS, WITH_BLANKS, Layering
 from stylo_core.features.lexicon import lexicon_of
@@ -103,8 +103,7 @@ class _FromText(CountSource):
             starts = range(number % one_in * _RUN, len(keys), one_in * _RUN)
             return np.concatenate([np.empty(0, np.uint64), *(keys[start : start + _RUN] for start in starts)])
 
-        bundles = bundled(corpus, np.arange(len(corpus.works)))
-        return commonest(each(survey, enumerate(bundles)), size)
+        return commonest(each(survey, enumerate(bundles_of(corpus))), size)
 
     def spell(self, ngrams: Ngrams, keys: np.ndarray) -> list[str]:
         """Only hashes are kept, so the texts are searched until each has been seen once."""
@@ -113,24 +112,17 @@ class _FromText(CountSource):
         is_missing = np.append(np.ones(len(index), bool), False)
         joiner = "" if ngrams.layer in OF_CHARACTERS else " "
         corpus = surveyed(self.corpus)
-        for places in bundled(corpus, np.arange(len(corpus.works))):
+        for places in bundles_of(corpus):
             if not is_missing.any():
                 break
             bundle = Bundle.of(ngrams.layering, ngrams.layer, corpus, places)
-            columns = index.find(ngram_keys(bundle.codes, ngrams.n))
+            columns = index.find(ngram_keys(bundle.layer.codes, ngrams.n))
             columns[bundle.crossings(ngrams.n)] = len(index)
             positions = np.flatnonzero(is_missing[columns])
             new_columns, firsts = np.unique(columns[positions], return_index=True)
             is_missing[new_columns] = False
-
-            works = np.searchsorted(bundle.edges, positions[firsts], "right") - 1
-            starts = positions[firsts] - bundle.edges[works]
-            for work in np.unique(works):
-                spell = ngrams.layering.layer(ngrams.layer, corpus.works[places[work]]).spell
-                for column, start in zip(
-                    new_columns[works == work].tolist(), starts[works == work].tolist(), strict=True
-                ):
-                    names[column] = joiner.join(map(spell, range(start, start + ngrams.n)))
+            for column, start in zip(new_columns.tolist(), positions[firsts].tolist(), strict=True):
+                names[column] = joiner.join(map(bundle.layer.spell, range(start, start + ngrams.n)))
         return [names[place] for place in index.find(keys)]
 
     def supplies(self, ngrams: Ngrams, keys: np.ndarray) -> np.ndarray:
@@ -143,12 +135,12 @@ class _FromText(CountSource):
             works = np.searchsorted(places, segments.work[rows])
             starts = bundle.places(works, segments.start[rows], ngrams.n)
             stops = bundle.places(works, segments.stop[rows], ngrams.n)
-            return tally(index.find(ngram_keys(bundle.codes, ngrams.n)), starts, stops, len(index))
+            return tally(index.find(ngram_keys(bundle.layer.codes, ngrams.n)), starts, stops, len(index))
 
         if stored := ngrams.layering.known.stored_counts:
             stored.check_comparable()
         self.prepare(ngrams)
-        return Counts.stack(each(count_bundle, bundled(self.corpus, np.unique(segments.work))))
+        return Counts.stack(each(count_bundle, bundles_of(self.corpus, np.unique(segments.work))))
 
 
 @dataclass(frozen=True)

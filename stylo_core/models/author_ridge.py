@@ -178,6 +178,6 @@ def with_even_tables(design: Design) -> Design:
     is_off_diagonal = ~np.eye(len(rows), dtype=bool)
     spreads = []
     for block in design.rows(rows).tables:
-        gram = symmetric_matrix([lower_gram(block)], len(rows), 1)
+        gram = symmetric_matrix([lower_gram([block])], len(rows), 1)
         spreads.append(float(np.sqrt(np.mean(gram[is_off_diagonal] ** 2))))
     return design.weighted([1 / spread if spread else 1 for spread in spreads])

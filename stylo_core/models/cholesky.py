@@ -1,8 +1,18 @@
-"""The dual system of ridge regression, and its solution by Cholesky's method."""
+"""The dual system of ridge regression, and its solution or inverse by Cholesky's method.
+
+`scipy.linalg` holds the interpreter's lock while LAPACK runs, which would stop every other fold, and every other
+visitor of a server. So the same routines are called through ctypes, from SciPy's public `cython_lapack`.
+"""
+
+import ctypes
 
 import numpy as np
+from numba.extending import get_cython_function_address
 
 from stylo_core.runtime.kernels import kernel
+
+_PREFIXES = {np.dtype(np.float32): "s", np.dtype(np.float64): "d"}
+_TILE = 32
 
 
 def system_of(gram: np.ndarray, rows: np.ndarray, constant: float, penalty: float) -> np.ndarray:
@@ -12,17 +22,33 @@ def system_of(gram: np.ndarray, rows: np.ndarray, constant: float, penalty: floa
 
 
 def solve(system: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The solution for a system that `system_of` gave."""
-    from scipy.linalg import cho_solve
+    """The solution for a positive definite system, of which the lower triangle is read and overwritten."""
+    solution = np.array(targets, system.dtype, order="F")
+    size, columns = solution.shape
+    _lapack("posv", system, size, columns, system, size, solution, size)
+    return solution
 
-    # The transpose is in LAPACK's order, so it is not copied.
-    return cho_solve((_lower_factor(system).T, False), targets.astype(system.dtype), check_finite=False)
+
+def inverse(system: np.ndarray) -> np.ndarray:
+    """The inverse of a positive definite system, of which the lower triangle is read. It takes the system's place."""
+    size = len(system)
+    _lapack("potrf", system, size, system, size)
+    _lapack("potri", system, size, system, size)
+    return _mirror_lower(system)
 
 
-@kernel
-def _lower_factor(system: np.ndarray) -> np.ndarray:
-    """SciPy would call the same LAPACK routine, but holds the interpreter's lock, so that folds could not overlap."""
-    return np.linalg.cholesky(system)
+def _lapack(routine: str, system: np.ndarray, *arguments: np.ndarray | int) -> None:
+    """Call a routine for this system's type, with the arguments that stand between its `uplo` and its `info`."""
+    if not system.flags.c_contiguous or not system.flags.writeable:
+        raise ValueError("the system must be a contiguous array that may be overwritten")
+    address = get_cython_function_address("scipy.linalg.cython_lapack", _PREFIXES[system.dtype] + routine)
+    pointers = [one.ctypes if isinstance(one, np.ndarray) else ctypes.byref(ctypes.c_int(one)) for one in arguments]
+    info = ctypes.c_int()
+    function = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (len(pointers) + 2))(address)
+    # LAPACK reads a matrix by columns, so our lower triangle is its upper one.
+    function(b"U", *pointers, ctypes.byref(info))
+    if info.value:
+        raise np.linalg.LinAlgError(f"{routine} failed at {info.value}: the system is not positive definite")
 
 
 @kernel
@@ -34,3 +60,14 @@ def _fill_lower(gram: np.ndarray, rows: np.ndarray, constant: float, penalty: fl
             target[np.uint64(other)] = source[np.uint64(rows[other])] + constant
         target[place] += penalty
     return system
+
+
+@kernel
+def _mirror_lower(matrix: np.ndarray) -> np.ndarray:
+    """A few rows at a time, so that the columns that they become are written a cache line at a time."""
+    for first in range(0, len(matrix), _TILE):
+        stop = min(first + _TILE, len(matrix))
+        for column in range(stop):
+            for row in range(max(first, column + 1), stop):
+                matrix[column, row] = matrix[row, column]
+    return matrix

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylo_core.models import cholesky
+
 NO_CANDIDATE = -1
 """The label of a background row."""
 
@@ -58,18 +60,14 @@ class LeaveOutRidge:
     def __init__(
         self, gram: np.ndarray, labels: np.ndarray, writers: np.ndarray, candidates: int, penalty: float
     ) -> None:
-        from scipy.linalg import inv
         from scipy.linalg.blas import sger
 
         # Centred rows sum to nearly zero. A constant keeps the matrix far from singular, and is then projected out.
-        system = gram + np.float32(1)
-        system[np.diag_indices_from(system)] += penalty
-        # The transpose of a symmetric matrix is the same matrix in LAPACK's order, so it is not copied.
-        precision = inv(system.T, assume_a="pos", overwrite_a=True, check_finite=False)
+        precision = cholesky.inverse(cholesky.system_of(gram, np.arange(len(gram)), 1.0, penalty))
         row_sums = precision.sum(axis=1, dtype=np.float64)
         self._mean_weights = (row_sums / row_sums.sum()).astype(np.float32)
-        precision = sger(-1, self._mean_weights, row_sums, a=precision, overwrite_a=True)
-        precision = np.ascontiguousarray(precision.T)
+        # The transpose is in LAPACK's order, so it is not copied.
+        precision = sger(-1, self._mean_weights, row_sums, a=precision.T, overwrite_a=True).T
 
         self._precision = precision
         self._writers = writers

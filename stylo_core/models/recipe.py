@@ -12,7 +12,16 @@ from stylo_core.features import common_ground
 from stylo_core.features.background import FEWEST_WRITERS, Background, rows_without
 from stylo_core.features.design import Design, Extractor, Space
 from stylo_core.features.encoder import MOST_WORDS, checkpoint_key
-from stylo_core.features.families import USUAL, extractors, has_encoder, held, holds, with_encoder, without_encoder
+from stylo_core.features.families import (
+    USUAL,
+    extractors,
+    has_encoder,
+    held,
+    holds,
+    needs_tags,
+    with_encoder,
+    without_encoder,
+)
 from stylo_core.features.kind import Profiles
 from stylo_core.features.layers import Layering
 from stylo_core.features.segments import Segments
@@ -78,6 +87,11 @@ class Recipe:
     def features(self) -> str:
         """What is counted, such as "char:3-5,word:1-2". An encoder sees the edition, so common ground has none."""
         return self._counted if self.on_common_ground else with_encoder(self._counted, self.settings)
+
+    @property
+    def needs_pretrained_model(self) -> bool:
+        """Whether its features come from a tagger or an encoder."""
+        return has_encoder(self.features) or needs_tags(self.features, self.layering)
 
     @property
     def _counted(self) -> str:

@@ -128,10 +128,8 @@ def solve_each(gram: np.ndarray, problems: Sequence[Problem]) -> list[np.ndarray
 
     One inverse serves all, by the formula for the inverse of a block matrix: exact, and cheap if each leaves few out.
     """
-    from scipy.linalg import inv
-
     system = cholesky.system_of(gram, np.arange(len(gram)), CONSTANT, problems[0].penalty)
-    inverse = inv(system, assume_a="pos", lower=True, overwrite_a=True)
+    inverse = cholesky.inverse(system)
     solved_indicators = inverse @ problems[0].indicators()
     solved_probes = inverse @ np.hstack([problem.probes() for problem in problems])
     scores = []

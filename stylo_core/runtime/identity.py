@@ -5,6 +5,7 @@ import functools
 import hashlib
 import secrets
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,6 +86,8 @@ def _describe(value: Any, labels: bool, owners: set[str]) -> object:
     if isinstance(value, Owner):
         owners.update([value] if value else [])
         return None
+    if isinstance(value, StrEnum):
+        return value.value
     if hasattr(value, "__dataclass_fields__"):
         return _describe(_identity_of_dataclass(value, labels), labels, owners)
     if isinstance(value, Mapping):

@@ -4,8 +4,11 @@ The inner loop of every fit adds up rows of a narrow matrix. Written plainly, nu
 memory. `benchmarks/shortcuts.py` has that form, and measures the difference. `tests/core/test_compat.py` fails if
 either library changes under this module.
 
-Vectors can be added, subtracted and multiplied, lane by lane, with each other and with numbers. They exist only inside
-kernels. A `matrix` here is a contiguous float32 array, `LANES` wide. No index is checked.
+Vectors can be added, subtracted, multiplied and divided, lane by lane, with each other and with numbers. They exist
+only inside kernels. A `matrix` here is a contiguous float32 array, `LANES` wide. No index is checked.
+
+A *packed* matrix holds each vector in half the memory, as `LANES / 2` words of int32. A word has the high 16 bits of
+two lanes' values, so the values must lie within `PACKED_RANGE`, and each is rounded to a step of 2¹⁶.
 """
 
 import operator
@@ -20,8 +23,11 @@ from numba.extending import models, overload, register_model
 intrinsic: Any = extending.intrinsic
 
 LANES = 32
+PACKED_RANGE = 2**31 - 2**17
+_HALF = LANES // 2
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_LANE_NUMBERS = ir.VectorType(ir.IntType(32), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_WORDS = ir.VectorType(ir.IntType(32), _HALF)
 
 
 class _VectorType(types.Type):
@@ -50,22 +56,34 @@ def splat(typing: Any, number: Any) -> Any:
 
 @intrinsic
 def load(typing: Any, matrix: Any, row: Any) -> Any:
-    """`load(matrix, row)`: the vector `matrix[row]`."""
+    """`load(matrix, row)`: the vector `matrix[row]`, of a plain or a packed matrix."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+        stored = builder.load(_address(context, builder, signature, arguments), align=4)
+        return _unpack(builder, stored) if stored.type == _WORDS else stored
 
-    return (_VECTOR(matrix, row), emit) if _is_matrix(matrix) else None
+    return (_VECTOR(matrix, row), emit) if _row_type(matrix) else None
 
 
 @intrinsic
 def store(typing: Any, matrix: Any, row: Any, vector: Any) -> Any:
-    """`store(matrix, row, vector)`: `matrix[row] = vector`."""
+    """`store(matrix, row, vector)`: `matrix[row] = vector`, of a plain or a packed matrix."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+        stored = _pack(builder, arguments[2]) if _row_type(matrix) == _WORDS else arguments[2]
+        builder.store(stored, _address(context, builder, signature, arguments), align=4)
 
-    return (types.void(matrix, row, _VECTOR), emit) if _is_matrix(matrix) else None
+    return (types.void(matrix, row, _VECTOR), emit) if _row_type(matrix) else None
+
+
+@intrinsic
+def larger(typing: Any, left: Any, right: Any) -> Any:
+    """`larger(left, right)`: the larger of two vectors in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
+
+    return _VECTOR(_VECTOR, _VECTOR), emit
 
 
 @intrinsic
@@ -80,16 +98,38 @@ def total(typing: Any, vector: Any) -> Any:
     return types.float32(_VECTOR), emit
 
 
-def _is_matrix(kind: Any) -> bool:
-    return isinstance(kind, types.Array) and (kind.dtype, kind.ndim, kind.layout) == (types.float32, 2, "C")
+def _row_type(kind: Any) -> Any:
+    """How a row of a matrix is stored; or None, if `kind` is no matrix."""
+    if isinstance(kind, types.Array) and (kind.ndim, kind.layout) == (2, "C"):
+        return {types.float32: _FLOATS, types.int32: _WORDS}.get(kind.dtype)
+    return None
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """Where the row lies that the first two arguments name."""
+    row_type = _row_type(signature.args[0])
     matrix = context.make_array(signature.args[0])(context, builder, arguments[0])
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    first = builder.gep(matrix.data, [builder.mul(row, row.type(LANES))])
-    return builder.bitcast(first, _FLOATS.as_pointer())
+    first = builder.gep(matrix.data, [builder.mul(row, row.type(row_type.count))])
+    return builder.bitcast(first, row_type.as_pointer())
+
+
+def _unpack(builder: Any, words: Any) -> Any:
+    """A word as it stands is a value of the first half. With its low bits moved up, it is one of the second."""
+    moved_up = builder.shl(words, _WORDS([16] * _HALF))
+    return builder.sitofp(builder.shuffle_vector(words, moved_up, _INTEGERS(list(range(LANES)))), _FLOATS)
+
+
+def _pack(builder: Any, vector: Any) -> Any:
+    """The words that `_unpack` turns into the nearest values. The high bits allow for the low bits below them."""
+    half_a_step = _WORDS([2**15] * _HALF)
+    whole = builder.fptosi(vector, _INTEGERS)
+    first = builder.shuffle_vector(whole, whole, _WORDS(list(range(_HALF))))
+    second = builder.shuffle_vector(whole, whole, _WORDS(list(range(_HALF, LANES))))
+    low_bits = builder.lshr(builder.add(second, half_a_step), _WORDS([16] * _HALF))
+    rounded = builder.add(builder.sub(first, low_bits), half_a_step)
+    high_bits = builder.and_(rounded, _WORDS([-(2**16)] * _HALF))
+    return builder.or_(high_bits, low_bits)
 
 
 def _as_vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -97,7 +137,7 @@ def _as_vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
         return value
     number = context.cast(builder, value, kind, types.float32)
     first_lane = builder.insert_element(_FLOATS(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first_lane, first_lane, _LANE_NUMBERS(None))
+    return builder.shuffle_vector(first_lane, first_lane, _INTEGERS(None))
 
 
 def _teach(instruction: str, *operators: Any) -> None:
@@ -122,3 +162,4 @@ def _teach(instruction: str, *operators: Any) -> None:
 _teach("fadd", operator.add, operator.iadd)
 _teach("fsub", operator.sub, operator.isub)
 _teach("fmul", operator.mul, operator.imul)
+_teach("fdiv", operator.truediv)

@@ -55,7 +55,7 @@ def several(answers: Sequence[Attribution | Verification], table: Exhibit, comma
 def verdict(found: Attribution, order: list[str], command: str) -> None:
     """Draw the headline, the probabilities where they hold, and how far to trust it."""
     answer(found.sentence())
-    if not exhibits.probabilities_hold(found):
+    if not found.probabilities_hold:
         return trust(found.caveats())
     left, right = st.columns(2, gap="large")
     with left:

@@ -91,7 +91,7 @@ def test_one_design_holds_the_rows_of_a_pack_and_of_texts():
     placed = Space.of(pack).place(texts, cut(word_counts(texts), 1000))
     both = Design.stack([pack, placed])
     assert np.array_equal(both.dense(), np.vstack([pack.dense(), placed.dense()]))
-    assert np.allclose(both.gram()[: len(pack), len(pack) :], pack.cross_gram(placed), atol=1e-5)
+    assert np.allclose(both.gram()[: len(pack), len(pack) :], pack.cross_gram(placed), atol=1e-4)
     assert (both.segments.work[len(pack) :] - pack.segments.work[-1]).tolist() == [1, 1, 1, 2, 2, 2]
 
 

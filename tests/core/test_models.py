@@ -152,10 +152,8 @@ def test_delta_equals_the_distances_between_z_scores(experiment, model, metric):
 def test_a_large_gram_matrix_equals_a_small_one(experiment, monkeypatch):
     expected = experiment.design.gram()
     monkeypatch.setattr("stylo_core.features.design.MOST_FOR_GRAM", 10)
-    assert np.array_equal(
-        replace(experiment.design, tables=[replace(table, origin=None) for table in experiment.design.tables]).gram(),
-        expected,
-    )
+    uncached = replace(experiment.design, tables=[table.made_from(None) for table in experiment.design.tables])
+    assert np.allclose(uncached.gram(), expected, atol=1e-6)
 
 
 def test_an_author_with_little_text_is_not_swamped():

@@ -23,7 +23,6 @@ from stylo_core.text.phrases import counted, joined
 _MOST_BARS = 6
 _MOST_NAMES_IN_A_SUMMARY = 4
 _BINS = 20
-_DOUBTS_OF_DEGREE = ("", outcomes.CLOSE, outcomes.STRANGER_POSSIBLE, outcomes.STRANGER_UNTESTED)
 _DOUBTS_IN_BRIEF = {
     outcomes.CLOSE: "too close to call",
     outcomes.STRANGER_POSSIBLE: "may be someone else",
@@ -41,11 +40,6 @@ _OUTCOMES_IN_A_SUMMARY = {
     SAME: "probably by the known author",
     DIFFERENT: "probably by someone else",
 }
-
-
-def probabilities_hold(answer: Attribution) -> bool:
-    """Whether an answer's probabilities may be quoted. Mixed hands, editions or kinds of writing spoil them."""
-    return answer.is_judged and not answer.changes and answer.doubt in _DOUBTS_OF_DEGREE
 
 
 def summary(answers: Sequence[Attribution | Verification]) -> str:
@@ -67,7 +61,7 @@ def summary(answers: Sequence[Attribution | Verification]) -> str:
 def _leader_of_the_undecided(answers: Sequence[Attribution | Verification]) -> str:
     """A clause on the candidate who leads in every undecided text, if there is one."""
     undecided = [one for one in answers if isinstance(one, Attribution) and one.outcome == outcomes.UNDECIDED]
-    leaders = {one.leader if probabilities_hold(one) and len(one.probabilities) > 1 else None for one in undecided}
+    leaders = {one.leader if one.probabilities_hold and len(one.probabilities) > 1 else None for one in undecided}
     if len(leaders) != 1 or None in leaders:
         return ""
     return f"; among the candidates, {leaders.pop()} leads wherever it is undecided"
@@ -79,7 +73,7 @@ def verdicts(answers: Sequence[Attribution]) -> Exhibit:
     rows = []
     for answer in answers:
         division = answer.text.works[0].label("division") if len(volumes) == 1 else None
-        leader = answer.leader if probabilities_hold(answer) else None
+        leader = answer.leader if answer.probabilities_hold else None
         row = {
             "text": division or answer.file,
             "verdict": answer.verdict or _with_doubt(answer.outcome, answer),
@@ -103,7 +97,7 @@ def verdicts(answers: Sequence[Attribution]) -> Exhibit:
 def probabilities(answer: Attribution, order: Sequence[str]) -> Exhibit:
     """Each candidate's probability, and someone else's where that was measured."""
     _need_judged(answer)
-    if not probabilities_hold(answer):
+    if not answer.probabilities_hold:
         raise StyloError(f"No probability holds for {answer.file}. {answer.sentence()}")
     stranger = answer.someone_else
     candidates = [(name, share * (1 - (stranger or 0))) for name, share in answer.probabilities.items()]
@@ -148,7 +142,7 @@ def along_text(answer: Attribution, order: Sequence[str]) -> Exhibit:
     note = f"Each point judges the {found.window:,} words around it."
     if found.changes:
         note += " A grey rule marks a likely change of hand."
-    if answer.doubt not in _DOUBTS_OF_DEGREE:
+    if answer.doubt not in outcomes.DOUBTS_OF_DEGREE:
         note += f" Only the rises and falls can be read here, not the figures. {answer.sentence()}"
     return Exhibit("rolling", table, chart, ("probability",), note)
 
@@ -181,7 +175,7 @@ def verifications(found: Sequence[Verification]) -> Exhibit:
     """A row for each questioned text."""
     rows = []
     for one in found:
-        ratio = one.ratio if probabilities_hold(one.answer) else None
+        ratio = one.ratio if one.answer.probabilities_hold else None
         outcome = one.outcome if ratio else _with_doubt(one.outcome, one.answer)
         rows.append((one.file, outcome, ratio, one.answer.words))
     table = pd.DataFrame(rows, columns=["text", "outcome", "likelihood ratio", "words"])
