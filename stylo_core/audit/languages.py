@@ -9,6 +9,7 @@ import numpy as np
 from stylo_core.audit.findings import examined, finding_about
 from stylo_core.corpus.words import tokens_of, word_counts
 from stylo_core.corpus.work import Corpus, Finding, Work
+from stylo_core.runtime.kernels import kernel
 from stylo_core.text.language import detect
 from stylo_core.text.tokens import WORD
 
@@ -73,10 +74,16 @@ def _commonest(words: np.ndarray) -> np.ndarray:
 
 def _coverage(texts: list[np.ndarray], commonest: np.ndarray) -> np.ndarray:
     """The share of each text's words that are among the commonest."""
-    sizes = np.array([len(words) for words in texts])
-    found = np.concatenate([[0], np.cumsum(np.isin(np.concatenate(texts), commonest))])
-    ends = np.cumsum(sizes)
-    return (found[ends] - found[ends - sizes]) / np.maximum(sizes, 1)
+    return np.array([_count_among(words, commonest) / max(len(words), 1) for words in texts])
+
+
+@kernel
+def _count_among(words: np.ndarray, wanted: np.ndarray) -> int:
+    count = 0
+    for code in wanted:
+        for place in range(len(words)):
+            count += words[place] == code
+    return count
 
 
 def _finding(works: Sequence[Work], suspects: Sequence[Work]) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ BLANK_LETTER = "▫"
 LONGEST_RUN = 4
 """A replaced word holds at most so many like characters in a row, as spaCy's `Token.shape_` does."""
 _SPACE = ord(" ")
+_USUAL_TOKEN = 16
 
 
 def blanks(points: np.ndarray) -> np.ndarray:
@@ -82,7 +83,7 @@ def retype(
 def _respace(
     points: np.ndarray, starts: np.ndarray, ends: np.ndarray, flags: np.ndarray, masks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    codes = np.empty(len(points) + len(starts), np.uint32)
+    codes = np.empty(len(points) + len(starts) + _USUAL_TOKEN, np.uint32)
     word_starts = np.empty(len(starts) + 1, np.int32)
     size = 0
     words = 0
@@ -95,10 +96,17 @@ def _respace(
         if masks[token]:
             codes[size] = masks[token]
             size += 1
+            continue
+        start = starts[token]
+        length = ends[token] - start
+        if length <= _USUAL_TOKEN <= len(points) - start:
+            # The same holds for the characters past its end. A loop of fixed length is one instruction.
+            for offset in range(_USUAL_TOKEN):
+                codes[np.uint64(size + offset)] = points[np.uint64(start + offset)]
         else:
-            for at in range(starts[token], ends[token]):
-                codes[size] = points[at]
-                size += 1
+            for offset in range(length):
+                codes[size + offset] = points[start + offset]
+        size += length
     word_starts[words] = size
     word_starts[0] = 0
     return codes[:size].copy(), word_starts[: words + 1].copy()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from stylo_core.corpus.work import Skipped, Work
 from stylo_core.errors import StyloError
 from stylo_core.io import archives, frequency_tables, layout, sheets
+from stylo_core.io.documents import File, Reading, read, read_all
 from stylo_core.io.entries import Entry, extension, tidy_path, unreadable_as
 from stylo_core.io.formats import BY_EXTENSION, PLAIN, TEI, Format, format_of
 from stylo_core.io.formats.document import Document, OwnOutputError
@@ -15,11 +16,9 @@ from stylo_core.io.limits import LimitError, Tally
 from stylo_core.io.preparing import prepared
 from stylo_core.io.saving import MANIFEST, Saved, read_manifest, with_text
 from stylo_core.io.sheets import Sheet
-from stylo_core.runtime.cache import cached
 from stylo_core.runtime.identity import Owner
 
-# Plain text shorter than this is read about as fast as its entry in the cache.
-_WORTH_CACHING = 10_000
+_MOST_UNREAD_BYTES = 100_000_000
 _XINCLUDE = b"http://www.w3.org/2001/XInclude"
 _LONGEST_NAME = 80
 
@@ -96,6 +95,8 @@ class Intake:
     passed_over: list[str] = field(default_factory=list)
     _awaited: dict[str, Saved] = field(default_factory=dict)
     _included: set[str] = field(default_factory=set)
+    _unread: list[tuple[str, File]] = field(default_factory=list)
+    _unread_bytes: int = 0
 
     def read(self, entries: Iterable[Entry]) -> None:
         """Read some files. Only a corpus past its limits, or a damaged manifest, raises an error."""
@@ -106,6 +107,7 @@ class Intake:
                 self._awaited |= read_manifest(entry)
             else:
                 self._add_or_skip(entry)
+        self._read_documents()
         for saved in self._awaited.values():
             if saved.work:
                 self.skipped.append(
@@ -116,20 +118,28 @@ class Intake:
         self.skipped = [skipped for skipped in self.skipped if skipped.file not in self._included]
 
     def _add_or_skip(self, entry: Entry) -> None:
-        # A file that is given alone is meant, whatever its name.
-        is_alone = self.tally.files == 1
-        if layout.is_paperwork(entry.path) and not is_alone:
+        if layout.is_paperwork(entry.path) and not self._has_one_file:
             self.passed_over.append(entry.path)
             return
         try:
             self._add(entry)
-        except LimitError:
-            raise
         except StyloError as error:
-            if isinstance(error, OwnOutputError) and not is_alone:
-                self.passed_over.append(entry.path)
-            else:
-                self.skipped.append(Skipped(entry.path, str(error)))
+            self._skip(entry.path, error)
+        if self._unread_bytes > _MOST_UNREAD_BYTES:
+            self._read_documents()
+
+    @property
+    def _has_one_file(self) -> bool:
+        """A file that is given alone is meant, whatever its name."""
+        return self.tally.files == 1
+
+    def _skip(self, path: str, error: StyloError) -> None:
+        if isinstance(error, LimitError):
+            raise error
+        if isinstance(error, OwnOutputError) and not self._has_one_file:
+            self.passed_over.append(path)
+        else:
+            self.skipped.append(Skipped(path, str(error)))
 
     def _add(self, entry: Entry) -> None:
         kind = extension(entry.path)
@@ -150,11 +160,14 @@ class Intake:
         elif saved and saved.work:
             self._add_edited(saved.work, data)
         else:
-            self._add_documents(entry, data, format_of(kind, data))
+            self._add_unread(entry, data, format_of(kind, data))
 
     def _add_edited(self, saved: Work, data: bytes) -> None:
         """A saved text that was edited keeps its labels, but no offset into it holds any longer."""
-        (document,) = _read(data, PLAIN, saved.folded, saved.divided)
+        reading = read(File(data, PLAIN, saved.folded, saved.divided))
+        if isinstance(reading, StyloError):
+            raise reading
+        (document,) = reading
         if isinstance(document, Skipped):
             raise StyloError(document.reason)
         work = replace(
@@ -167,20 +180,31 @@ class Intake:
         )
         self.texts.append(Text(work, is_labelled=True))
 
-    def _add_documents(self, entry: Entry, data: bytes, format: Format) -> None:
+    def _add_unread(self, entry: Entry, data: bytes, format: Format) -> None:
+        """Documents wait to be read together, so that several cores can share them."""
         if format.zipped:
             archives.check_package(entry.path, data, self.tally)
         if format is TEI and _XINCLUDE in data:
             data = self._with_inclusions(entry, data)
-        if format is PLAIN and len(data) < _WORTH_CACHING:
-            documents = _read(data, format, self.fold, self.divided)
-        else:
-            documents = _read_once(data, format, self.fold, self.divided, self.owner)
+        self._unread.append((entry.path, File(data, format, self.fold, self.divided)))
+        self._unread_bytes += len(data)
+
+    def _read_documents(self) -> None:
+        readings = read_all([file for _, file in self._unread], self.owner)
+        for (path, _), reading in zip(self._unread, readings, strict=True):
+            self._add_documents(path, reading)
+        self._unread.clear()
+        self._unread_bytes = 0
+
+    def _add_documents(self, file: str, documents: Reading) -> None:
+        if isinstance(documents, StyloError):
+            self._skip(file, documents)
+            return
         self.tally.add_files(len(documents) - 1)
-        container = entry.path if len(documents) > 1 else ""
+        container = file if len(documents) > 1 else ""
         for number, document in enumerate(documents, 1):
             name = document.file if isinstance(document, Skipped) else document.name
-            path = _inside(container, name.replace("/", " ")[:_LONGEST_NAME], number) if container else entry.path
+            path = _inside(container, name.replace("/", " ")[:_LONGEST_NAME], number) if container else file
             if isinstance(document, Skipped):
                 self.skipped.append(Skipped(path, document.reason))
             else:
@@ -256,22 +280,3 @@ class Intake:
 def _inside(container: str, name: str, number: int) -> str:
     """The path of one of the texts in a file: by its name, or else by its number."""
     return f"{container}/{tidy_path(name.strip()) or f'{number:05}'}"
-
-
-@cached(on_disk=True, bulky=True)
-def _read_once(data: bytes, format: Format, fold: bool, divided: bool, owner: Owner) -> list[Document | Skipped]:
-    """`owner` tells the cache whether the file is private."""
-    return _read(data, format, fold, divided)
-
-
-def _read(data: bytes, format: Format, fold: bool, divided: bool) -> list[Document | Skipped]:
-    """Each text of a file, cleaned. One that cannot be used is Skipped, under its name in the file."""
-    with unreadable_as(f"It is damaged, or is not really {format.name}"):
-        documents = format.read(data)
-    results: list[Document | Skipped] = []
-    for document in documents:
-        try:
-            results.append(prepared(document, fold=fold, divided=divided))
-        except StyloError as error:
-            results.append(Skipped(document.name, str(error)))
-    return results

@@ -78,6 +78,8 @@ def _describe(value: Any, labels: bool, owners: set[str]) -> object:
     """Plain data whose `repr` tells this value from others. Owners that are met are added to `owners`."""
     if type(value) in _PLAIN:
         return value
+    if hasattr(value, "__dataclass_fields__"):
+        value = _identity_of_dataclass(value, labels)
     if isinstance(value, Identity):
         owners.update(value.owners)
         return value.digest
@@ -86,12 +88,10 @@ def _describe(value: Any, labels: bool, owners: set[str]) -> object:
     if isinstance(value, Owner):
         owners.update([value] if value else [])
         return None
+    if isinstance(value, (dict, Mapping)):
+        return _describe(sorted(value.items()), labels, owners) if value else []
     if isinstance(value, StrEnum):
         return value.value
-    if hasattr(value, "__dataclass_fields__"):
-        return _describe(_identity_of_dataclass(value, labels), labels, owners)
-    if isinstance(value, Mapping):
-        return _describe(sorted(value.items()), labels, owners)
     if isinstance(value, bytes):
         return hashlib.sha256(value).hexdigest()
     if isinstance(value, np.ndarray):

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_info
 import stylo_core as stylo
 from stylo_core.evaluation import sweeps
 from stylo_core.evaluation.experiment import Experiment
-from stylo_core.io import reading
+from stylo_core.io import documents
 from stylo_core.io.intake import read_files
 from stylo_core.runtime import cache as store
 from stylo_core.runtime import disk, jobs, threads
@@ -66,8 +66,8 @@ def test_a_second_start_reads_only_the_changed_file(cache, tmp_path, monkeypatch
     folder = invented.write(tmp_path / "texts", invented.files())
     stylo.load(folder)
     forget()
-    read, original = [], reading._read
-    monkeypatch.setattr(reading, "_read", lambda data, *more: read.append(data) or original(data, *more))
+    read, original = [], documents.read
+    monkeypatch.setattr(documents, "read", lambda file: read.append(file) or original(file))
     (folder / "Abbot_Dawn.txt").write_text(invented.prose(0, 9))
     assert stylo.load(folder).works[0].text == invented.prose(0, 9) and len(read) == 1
 

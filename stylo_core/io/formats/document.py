@@ -14,8 +14,8 @@ from stylo_core.text.alignment import realigned
 class OwnOutputError(StyloError):
     """The file is one of Stylo Lab's results. Among other files it is passed over without a word."""
 
-    def __init__(self) -> None:
-        super().__init__("It is one of Stylo Lab's own results; give the texts themselves.")
+    def __init__(self, message: str = "It is one of Stylo Lab's own results; give the texts themselves.") -> None:
+        super().__init__(message)
 
 
 @dataclass(frozen=True)

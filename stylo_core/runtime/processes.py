@@ -1,0 +1,77 @@
+"""Every core for work that holds the interpreter's lock, and that threads therefore cannot share."""
+
+import functools
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from stylo_core.runtime import jobs
+from stylo_core.runtime.threads import CORES
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+_SECONDS_TO_LEARN_PACE = 0.1
+_SECONDS_IN_A_TASK = 0.05
+_SECONDS_WORTH_FORKING = 0.5
+_SECONDS_WORTH_NEW_WORKERS = 3.0
+"""They take about a second to import what a forked worker already has."""
+
+
+def each_by_pace(function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
+    """`function` of each item, in order. If its pace shows that the rest would take long, workers take that over.
+
+    Parameters
+    ----------
+    function, items
+        They, and the results, must be fit to pickle. They never leave this machine.
+    what
+        The job's name, for `jobs.report`.
+    """
+    # The first item pays for the imports, and so says nothing of the pace.
+    results = [function(item) for item in items[:1]]
+    started = time.monotonic()
+    for timed, item in enumerate(items[1:], 1):
+        results.append(function(item))
+        seconds = time.monotonic() - started
+        pace = seconds / timed
+        if seconds > _SECONDS_TO_LEARN_PACE and _is_worth_workers(pace * (len(items) - len(results))):
+            step = int(_SECONDS_IN_A_TASK / pace) + 1
+            batches = [items[first : first + step] for first in range(len(results), len(items), step)]
+            by_batch = _in_workers(functools.partial(_of_each, function), batches, what)
+            return results + [result for batch in by_batch for result in batch]
+    return results
+
+
+def _can_fork() -> bool:
+    """A fork copies the locks that other threads hold, and macOS's own libraries start threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def _is_worth_workers(seconds: float) -> bool:
+    if CORES == 1 or jobs.on_cluster():
+        return False
+    return seconds > (_SECONDS_WORTH_FORKING if _can_fork() else _SECONDS_WORTH_NEW_WORKERS)
+
+
+def _in_workers(function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # A worker of someone's own pool may have no children. joblib then runs the tasks in turn.
+    if not _can_fork() or multiprocessing.current_process().daemon:
+        tasks = [functools.partial(function, item) for item in items]
+        by_number = dict(jobs.finished(tasks, what, where="processes"))
+        return [by_number[number] for number in range(len(items))]
+    results = []
+    with ProcessPoolExecutor(min(CORES, len(items)), multiprocessing.get_context("fork")) as pool:
+        for result in pool.map(function, items):
+            results.append(result)
+            jobs.report(what, len(results), len(items))
+    return results
+
+
+def _of_each(function: Callable[[A], B], items: Sequence[A]) -> list[B]:
+    return [function(item) for item in items]
