@@ -201,16 +201,7 @@ class Experiment:
     @one_blas_thread
     def held_out_scores(self) -> np.ndarray:
         """Segments by classes, each row from the model of its fold. A row that is never tested is NaN."""
-        self._check_segment_lengths()
-        folds = self.splits()
-        scores = np.full((len(self.segments), len(self.known.classes)), np.nan)
-        for done, ((_, test), of_fold) in enumerate(zip(folds, self._fold_scores(folds), strict=True), 1):
-            scores[test] = of_fold
-            if self.on_fold:
-                is_tested = ~np.isnan(scores[:, 0])
-                is_right = scores[is_tested].argmax(axis=1) == self.labels[is_tested]
-                self.on_fold(float(is_right.mean()), done, len(folds))
-        return scores
+        return self._gathered(self._fold_scores())
 
     def score(self) -> Score:
         """The score, from the cache if it is there."""
@@ -225,9 +216,11 @@ class Experiment:
         if self._splits_only_whole_works():
             return replace(Experiment(self.corpus, self.settings.but(split="work")).score(), settings=self.settings)
         started = time.perf_counter()
-        # The audit keeps only one core busy.
-        with meanwhile(lambda: bearing_on(self.corpus)):
-            scores = self.held_out_scores()
+        with one_blas_thread:
+            by_fold = self._fold_scores()
+        # The audit holds the interpreter's lock. Counting needs that often, and fitting seldom.
+        with one_blas_thread, meanwhile(lambda: bearing_on(self.corpus)):
+            scores = self._gathered(by_fold)
             seconds = time.perf_counter() - started
             findings = self._findings()
         is_tested = ~np.isnan(scores[:, 0])
@@ -254,12 +247,25 @@ class Experiment:
         tested_classes = int(np.count_nonzero(self.known.group_counts > 1))
         return len(np.unique(groups)) == len(groups) and tested_classes > 1
 
-    def _fold_scores(self, folds: list[Split]) -> Iterator[np.ndarray]:
-        """The scores of each fold's test rows."""
+    def _fold_scores(self) -> Iterator[np.ndarray]:
+        """The scores of each fold's test rows. The design is made at once, and each fit when it is asked for."""
+        self._check_segment_lengths()
+        folds = self.splits()
         if self.settings.model == OWN_MODEL:
             return (self._own_model_scores(train, test) for train, test in folds)
         fits = self.fit([train for train, _ in folds])
         return (fitted.scores[test] for fitted, (_, test) in zip(fits, folds, strict=True))
+
+    def _gathered(self, by_fold: Iterator[np.ndarray]) -> np.ndarray:
+        folds = self.splits()
+        scores = np.full((len(self.segments), len(self.known.classes)), np.nan)
+        for done, ((_, test), of_fold) in enumerate(zip(folds, by_fold, strict=True), 1):
+            scores[test] = of_fold
+            if self.on_fold:
+                is_tested = ~np.isnan(scores[:, 0])
+                is_right = scores[is_tested].argmax(axis=1) == self.labels[is_tested]
+                self.on_fold(float(is_right.mean()), done, len(folds))
+        return scores
 
     def _own_model_scores(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         # The known works are sampled already. Left to itself, the model fits its features to the background too.

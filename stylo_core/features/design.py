@@ -12,7 +12,7 @@ from stylo_core.corpus.work import Corpus
 from stylo_core.features.counting import Counts, Pile
 from stylo_core.features.dense import Vectors
 from stylo_core.features.gram import cross_gram, lower_gram, symmetric_matrix
-from stylo_core.features.products import LANES, lanes
+from stylo_core.features.products import LANES
 from stylo_core.features.scaling import Block, Scaling, Table
 from stylo_core.features.segments import Segments
 from stylo_core.runtime import jobs
@@ -178,12 +178,9 @@ class Design:
         total = np.zeros((len(targets), matrix.shape[1]), np.float32)
 
         def fill(first: int) -> None:
-            part = total[:, first : first + LANES]
-            width = part.shape[1]
-            given = lanes(len(sources))
-            given[:, :width] = matrix[:, first : first + LANES]
-            for product in each(lambda block: block.gram_times(given, sources, targets), self.tables):
-                part += product[:, :width]
+            columns = slice(first, first + LANES)
+            for product in each(lambda block: block.gram_times(matrix[:, columns], sources, targets), self.tables):
+                total[:, columns] += product
 
         if len(targets):
             each(fill, range(0, matrix.shape[1], LANES))

@@ -14,6 +14,8 @@ from stylo_core.runtime import jobs
 from stylo_core.runtime.kernels import kernel
 from stylo_core.runtime.threads import CORES, each
 
+_TILE = 64
+
 
 def lower_gram(blocks: Sequence[Block]) -> np.ndarray:
     """The lower triangle of the sum of some blocks' Gram matrices.
@@ -55,7 +57,9 @@ def symmetric_matrix(triangles: Sequence[np.ndarray], rows: int, divisor: int) -
     def fill(strip: np.ndarray) -> None:
         first, start, stop = strip
         total = sum((lower[start:stop] for lower in triangles[1:]), triangles[0][start:stop].copy())
-        _mirror(total, np.float32(divisor), first, matrix)
+        columns = matrix[first:, first : first + LANES]
+        np.divide(total[:, : columns.shape[1]], divisor, out=columns)
+        mirror(matrix, first, first + LANES)
 
     each(fill, _lower_strips(rows))
     return matrix
@@ -89,9 +93,14 @@ def _add_products(left: Block, right: Block, strips: np.ndarray, stacked: np.nda
 
 
 @kernel
-def _mirror(strip: np.ndarray, divisor: np.float32, first: int, matrix: np.ndarray) -> None:
-    for row in range(len(strip)):
-        for lane in range(min(LANES, row + 1)):
-            value = strip[row, lane] / divisor
-            matrix[first + row, first + lane] = value
-            matrix[first + lane, first + row] = value
+def mirror(matrix: np.ndarray, first: int, stop: int) -> None:
+    """Copy these columns of a square matrix, from below the diagonal, into the same rows. It goes tile by tile."""
+    stop = min(stop, len(matrix))
+    for top in range(first, len(matrix), _TILE):
+        bottom = min(top + _TILE, len(matrix))
+        for column in range(first, min(stop, bottom)):
+            start = max(top, column + 1)
+            source = matrix[start:bottom, column]
+            target = matrix[column, start:bottom]
+            for place in range(len(target)):
+                target[place] = source[place]

@@ -161,7 +161,7 @@ class Block(ABC):
 
     @abstractmethod
     def gram_times(self, matrix: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """`block[targets] @ block[sources].T @ matrix`, for rows given by number and a matrix from `lanes`."""
+        """`block[targets] @ block[sources].T @ matrix`, for rows given by number and up to `LANES` columns."""
 
 
 @dataclass(frozen=True)
@@ -220,11 +220,13 @@ class CountBlock(Block):
         return (product - centre) * self.scaling.weight[:, None]
 
     def gram_times(self, matrix: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        given = lanes(len(sources))
+        given[:, : matrix.shape[1]] = matrix
         features = lanes(self.width)
-        weighted_sums(self.arrays, sources, matrix, features)
+        weighted_sums(self.arrays, sources, given, features)
         product = lanes(len(targets))
         centred_product(self.arrays, targets, features, packed_lanes(self.width), product)
-        return product
+        return product[:, : matrix.shape[1]]
 
 
 @dataclass(frozen=True)

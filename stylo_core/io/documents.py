@@ -1,7 +1,7 @@
 """From the bytes of files to their cleaned texts: out of the cache, or on every core if there is much to read."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from stylo_core.corpus.work import Skipped
 from stylo_core.errors import StyloError
@@ -12,6 +12,7 @@ from stylo_core.io.preparing import prepared
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.identity import Owner
 from stylo_core.runtime.processes import each_by_pace
+from stylo_core.runtime.threads import each
 
 # Plain text shorter than this is read about as fast as its entry in the cache.
 _WORTH_CACHING = 10_000
@@ -20,7 +21,8 @@ Reading = list[Document | Skipped] | StyloError
 """Each text of a file, or why the file cannot be read. A text that cannot be used is Skipped, under its name there."""
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class File:
     """A file's contents, and how to read them. `fold` and `divided` are as in `load`."""
 
     data: bytes
@@ -39,9 +41,9 @@ def read_all(files: Sequence[File], owner: Owner) -> list[Reading]:
     readings = [_kept.peek(file, owner) if file.is_worth_caching else None for file in files]
     unread = [file for file, reading in zip(files, readings, strict=True) if reading is None]
     fresh = list(map(read, unread)) if owner else each_by_pace(read, unread, "Reading")
-    for file, reading in zip(unread, fresh, strict=True):
-        if file.is_worth_caching and not isinstance(reading, StyloError):
-            _kept.put(reading, file, owner)
+    pairs = zip(unread, fresh, strict=True)
+    to_keep = [(reading, file) for file, reading in pairs if file.is_worth_caching and isinstance(reading, list)]
+    each(lambda pair: _kept.put(*pair, owner), to_keep)
     in_turn = iter(fresh)
     return [next(in_turn) if reading is None else reading for reading in readings]
 

@@ -9,10 +9,10 @@ import ctypes
 import numpy as np
 from numba.extending import get_cython_function_address
 
+from stylo_core.features.gram import mirror
 from stylo_core.runtime.kernels import kernel
 
 _PREFIXES = {np.dtype(np.float32): "s", np.dtype(np.float64): "d"}
-_TILE = 32
 
 
 def system_of(gram: np.ndarray, rows: np.ndarray, constant: float, penalty: float) -> np.ndarray:
@@ -34,7 +34,8 @@ def inverse(system: np.ndarray) -> np.ndarray:
     size = len(system)
     _lapack("potrf", system, size, system, size)
     _lapack("potri", system, size, system, size)
-    return _mirror_lower(system)
+    mirror(system, 0, size)
+    return system
 
 
 def _lapack(routine: str, system: np.ndarray, *arguments: np.ndarray | int) -> None:
@@ -60,14 +61,3 @@ def _fill_lower(gram: np.ndarray, rows: np.ndarray, constant: float, penalty: fl
             target[np.uint64(other)] = source[np.uint64(rows[other])] + constant
         target[place] += penalty
     return system
-
-
-@kernel
-def _mirror_lower(matrix: np.ndarray) -> np.ndarray:
-    """A few rows at a time, so that the columns that they become are written a cache line at a time."""
-    for first in range(0, len(matrix), _TILE):
-        stop = min(first + _TILE, len(matrix))
-        for column in range(stop):
-            for row in range(max(first, column + 1), stop):
-                matrix[column, row] = matrix[row, column]
-    return matrix

@@ -28,14 +28,14 @@ def rank_for(columns: int) -> int:
     return min(_LEAST_RANK + 2 * LANES * -(-columns // LANES), _MOST_RANK)
 
 
-def low_rank(gram_times: Operator, rows: int, rank: int) -> np.ndarray:
-    """F with F F' near the Gram matrix of so many `rows`: Nyström's method on `rank` runs of neighbouring rows.
+def sketch(gram_times: Operator, rows: int, rank: int) -> np.ndarray:
+    """The Gram matrix of so many `rows`, with its columns summed in `rank` runs of neighbours.
 
     Neighbours share a work, and the differences between works are the large eigenvalues that slow the solver.
     """
     rank = min(rank, rows)
     every_row = np.arange(rows)
-    run = every_row * rank // rows
+    run = _runs(rows, rank)
 
     def image_of_runs(first: int) -> np.ndarray:
         runs = np.arange(first, min(first + LANES, rank))
@@ -43,8 +43,13 @@ def low_rank(gram_times: Operator, rows: int, rank: int) -> np.ndarray:
         indicators = (run[members, None] == runs).astype(np.float32)
         return gram_times(indicators, members, every_row)
 
-    image = np.hstack(each(image_of_runs, range(0, rank, LANES)))
-    between_runs = np.add.reduceat(image, np.searchsorted(run, np.arange(rank)))
+    return np.hstack(each(image_of_runs, range(0, rank, LANES)))
+
+
+def low_rank(image: np.ndarray) -> np.ndarray:
+    """F with F F' near a Gram matrix, from its `sketch`, by Nyström's method."""
+    rows, rank = image.shape
+    between_runs = np.add.reduceat(image, np.searchsorted(_runs(rows, rank), np.arange(rank)))
     values, vectors = np.linalg.eigh(between_runs.astype(np.float64))
     kept = values > 1e-5 * max(values[-1], 1e-9)
     return image @ (vectors[:, kept] / np.sqrt(values[kept])).astype(np.float32)
@@ -96,6 +101,10 @@ def solve(
         return _conjugate_gradients(system_times, precondition, targets[:, first : first + LANES], tolerance)
 
     return np.hstack(each(solve_columns, range(0, targets.shape[1], LANES)))
+
+
+def _runs(rows: int, rank: int) -> np.ndarray:
+    return np.arange(rows) * rank // rows
 
 
 def _conjugate_gradients(

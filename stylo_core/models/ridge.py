@@ -7,6 +7,7 @@ import numpy as np
 
 from stylo_core.features.design import LARGEST_GRAM, MOST_FOR_GRAM, Design
 from stylo_core.features.products import LANES
+from stylo_core.features.scaling import Block
 from stylo_core.features.vocabulary import SIZE
 from stylo_core.models import cholesky, iterative
 from stylo_core.models.iterative import Operator
@@ -92,7 +93,8 @@ def solve_iteratively(
 ) -> Iterator[Solution]:
     """Fit problems without the Gram matrix. `factor` is `iterative.low_rank`'s, if that is at hand."""
     if factor is None:
-        factor = iterative.low_rank(gram_times, len(problems[0].train), iterative.rank_for(problems[0].classes))
+        rank = iterative.rank_for(problems[0].classes)
+        factor = iterative.low_rank(iterative.sketch(gram_times, len(problems[0].train), rank))
     tolerance = iterative.TOLERANCE if len(problems) > 1 else iterative.LONE_TOLERANCE
 
     @one_blas_thread
@@ -163,4 +165,11 @@ def _most_rows_for_gram(problems: Sequence[Problem]) -> int:
 @cached()
 @one_blas_thread
 def _low_rank(design: Design, rank: int) -> np.ndarray:
-    return iterative.low_rank(design.gram_times, len(design), rank)
+    image = sum(_sketch(block, rank) for block in design.tables)
+    return iterative.low_rank(np.divide(image, len(design.tables)))
+
+
+@cached(bulky=True)
+def _sketch(block: Block, rank: int) -> np.ndarray:
+    """It is kept by block, so that a design with one table more or fewer needs little new."""
+    return iterative.sketch(block.gram_times, len(block), rank)

@@ -1,7 +1,7 @@
 """The Feature lab's panels and trail."""
 
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 import streamlit as st
@@ -12,6 +12,7 @@ from stylo_core.evaluation.known import known_works
 from stylo_core.evaluation.scores import Score
 from stylo_core.export.exhibits import scores as exhibits
 from stylo_core.export.steps import Step, write_step
+from stylo_core.features.design import MOST_FOR_GRAM
 from stylo_core.features.families import describe, has_encoder
 from stylo_core.runtime.identity import identify
 from stylo_core.runtime.threads import meanwhile
@@ -89,7 +90,10 @@ def _both_scores(experiment: Experiment) -> tuple[Score, Score]:
             )
 
     is_slow = _is_slow(experiment)
-    with working("Scoring", heavy=is_slow, quiet=not is_slow):
+    # Three folds leave one of two cores idle for a turn. In a long wait, the first figure should come sooner instead.
+    is_short_wait = not is_slow and len(experiment.segments) <= MOST_FOR_GRAM
+    beside = meanwhile(experiment.optimistic_score) if is_short_wait else nullcontext()
+    with working("Scoring", heavy=is_slow, quiet=not is_slow), beside:
         unseen = replace(experiment, on_fold=show_so_far).score()
         random = experiment.optimistic_score()
     place.empty()
