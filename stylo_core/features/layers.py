@@ -62,7 +62,7 @@ class Layer:
         word_starts = [layer.word_starts[:-1] + edge for layer, edge in zip(layers, edges, strict=False)]
 
         def spell(position: int) -> str:
-            work = np.searchsorted(edges, position, "right") - 1
+            work = int(np.searchsorted(edges, position, "right")) - 1
             return layers[work].spell(position - edges[work])
 
         codes = np.concatenate([layer.codes for layer in layers])

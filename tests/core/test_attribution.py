@@ -107,6 +107,16 @@ def test_a_text_shapes_no_other_texts_answer(six):
     assert alone.someone_else == pytest.approx(among[1].someone_else)
 
 
+def test_texts_of_several_lengths_keep_their_order_and_each_its_own_window(six):
+    texts = [prose(author, 9, words) for author, words in enumerate([1000, 120, 600, 260, 110, 1100])]
+    together = attribute(six, texts)
+    assert [answer.file for answer in together] == [f"text {number}" for number in range(1, 7)]
+    assert [answer.model.window for answer in together] == [1000, 100, 500, 250, 100, 1000]
+    for text, answer in zip(texts, together, strict=True):
+        [alone] = attribute(six, text)
+        assert alone.probabilities == pytest.approx(answer.probabilities, abs=1e-4)
+
+
 def test_a_text_from_the_corpus_is_judged_without_its_work(six):
     work = six.works[4]
     [answer] = attribute(six, work.text[2000:9000], background=others())

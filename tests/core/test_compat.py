@@ -6,6 +6,7 @@ import pytest
 
 from stylo_core.features import products
 from stylo_core.features.counting import Counts
+from stylo_core.runtime.numba_compat import PACKED_RANGE, larger, load, store
 
 
 @pytest.fixture(scope="module")
@@ -26,3 +27,19 @@ def test_the_vector_loops_compile_and_equal_numpy(multiply, transposed, largest)
     product = products.lanes(len(roots))
     multiply(counts.pointers, counts.columns, counts.values, counts.roots, given, product, transposed)
     assert np.allclose(product, roots @ given, atol=1e-3)
+
+
+def test_a_packed_vector_comes_back_within_half_a_step_in_every_lane():
+    @numba.njit
+    def there_and_back(given, packed, result):
+        for row in range(len(given)):
+            store(packed, row, load(given, row))
+            store(result, row, larger(load(packed, row), -1 * load(packed, row)) / 2)
+
+    given = np.random.default_rng(0).uniform(-PACKED_RANGE, PACKED_RANGE, (1001, products.LANES)).astype(np.float32)
+    given[:4] = [[PACKED_RANGE], [-PACKED_RANGE], [0], [-1]]
+    given[4, ::3] = PACKED_RANGE
+    result = np.empty_like(given)
+    there_and_back(given, products.packed_lanes(len(given)), result)
+    # A float32 of this size is itself rounded to 128.
+    assert np.abs(2 * result - np.abs(given)).max() <= 2**15 + 256

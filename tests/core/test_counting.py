@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from stylo_core import Corpus, StyloError, Work
 from stylo_core.corpus.sampling import sampled, stretches
 from stylo_core.corpus.words import word_counts
+from stylo_core.features.bundles import Bundle
 from stylo_core.features.counting import Index
 from stylo_core.features.families import parse
 from stylo_core.features.frequencies import work_counts
@@ -66,6 +67,39 @@ def test_every_layer_of_any_text_is_keyed_as_it_is_spelt(text, divided):
         assert np.array_equal(keys_of(vocabulary.names(), layer, 1), vocabulary.index.keys[:-1])
         assert len(Layering(texts).layer(layer, texts.works[0]).word_starts) == word_counts(texts)[0] + 1
     assert {tokenize(text, rule, divided=divided).words for rule in Rule} == {word_counts(texts)[0] - 1}
+
+
+_PIECES = ["Mr. ", "Rose ", "rose ", "the ", "Will ", "ROSE ", "won't ", '"', ", ", ". ", " ", "\n", "ıI ", "我", "-"]
+
+
+@given(some.lists(some.lists(some.sampled_from(_PIECES), max_size=12).map("".join), min_size=2, max_size=4))
+def test_short_works_read_as_one_text_give_what_each_gives_alone(texts):
+    corpus = Corpus("short", tuple(Work(str(number), text + "so.", "A") for number, text in enumerate(texts)))
+    layering = Layering(corpus)
+    for name in ("char", "typed", "blanked", "shape", "word", "masked", "skeleton", "ending"):
+        bundle = Bundle.of(layering, name, corpus, np.arange(len(texts)))
+        for place, work in enumerate(corpus.works):
+            alone = layering.layer(name, work)
+            start, stop = bundle.edges[place : place + 2]
+            first_word, last_word = bundle.word_edges[place : place + 2]
+            assert bundle.layer.codes[start:stop].tolist() == alone.codes.tolist()
+            assert (bundle.layer.word_starts[first_word : last_word + 1] - start).tolist() == alone.word_starts.tolist()
+            assert list(map(bundle.layer.spell, range(start, stop))) == list(map(alone.spell, range(stop - start)))
+
+
+def test_a_short_work_has_no_say_in_the_names_of_its_neighbours():
+    known = one("The man sat by the door. " * 50)
+    named = Work("named", "and then said Zorb to the man, and Zorb sat")
+    plain = Work("plain", "Zorb is a word, and zorb is in lower case")
+    layering = Layering(known)
+    assert layering.names(named, plain).tolist() == [*layering.names(named), *layering.names(plain)]
+    assert layering.names(named).sum() == 2 and not layering.names(plain).any()
+
+
+def test_a_work_without_words_lends_no_signs_to_its_neighbours():
+    corpus = Corpus("short", (Work("a", "one two", "A"), Work("b", "?!", "A"), Work("c", "three", "A")))
+    vocabulary = Vocabulary(Layering(corpus), "word", 1)
+    assert vocabulary.count(corpus, whole(word_counts(corpus))).totals.tolist() == [2, 0, 1]
 
 
 @given(some.text(" \n\t\u00a0-—,;.…’ﬁ1", max_size=30))

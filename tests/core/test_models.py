@@ -19,7 +19,7 @@ from stylo_core.evaluation.experiment import Experiment
 from stylo_core.features import lda
 from stylo_core.features.counting import Counts
 from stylo_core.features.wordlists import choose_words
-from stylo_core.models import ridge, sgd
+from stylo_core.models import cholesky, ridge, sgd
 from stylo_core.models.classifiers import CLASSIFIERS, counts_of
 from stylo_core.models.presets import PRESETS
 from stylo_core.models.problem import CONSTANT, Problem
@@ -243,3 +243,16 @@ def test_the_iterative_solver_copes_with_many_classes_and_few_features(words):
     solution = next(ridge.solve_iteratively(design.gram_times, problems))
     exact = ridge.solve_gram(design.gram(), problems[0]).scores[~trains[0]]
     assert np.linalg.norm(solution.scores[~trains[0]] - exact) < 0.12 * np.linalg.norm(exact)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("size", [1, 64, 131])
+def test_lapack_solves_and_inverts_as_numpy_does(size, kind):
+    table = np.random.default_rng(0).normal(size=(size, 9)).astype(kind)
+    gram = table @ table.T
+    rows = np.arange(size)
+    expected = np.linalg.inv(gram + 1 + 2 * np.eye(size))
+    assert np.allclose(cholesky.inverse(cholesky.system_of(gram, rows, 1.0, 2.0)), expected, atol=1e-4)
+    assert np.allclose(cholesky.solve(cholesky.system_of(gram, rows, 1.0, 2.0), table), expected @ table, atol=1e-4)
+    with pytest.raises(np.linalg.LinAlgError):
+        cholesky.inverse(cholesky.system_of(-gram, rows, 0.0, 0.0))
