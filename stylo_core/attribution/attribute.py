@@ -27,7 +27,8 @@ from stylo_core.features.windows import NEARLY
 from stylo_core.models.classifiers import CLASSIFIERS
 from stylo_core.models.own_model import OWN_MODEL
 from stylo_core.models.recipe import UNLIKE, window_for
-from stylo_core.runtime.threads import each, one_blas_thread
+from stylo_core.runtime import jobs
+from stylo_core.runtime.threads import in_turn, one_blas_thread
 from stylo_core.settings import COUNTING_FIELDS, MODEL_FIELDS, TEXT_FIELDS, TOPIC_FIELDS, WORD_FIELDS, Settings, one_of
 
 _LIKE_EDITIONS = EditionMatch(False, (), (), (), "")
@@ -96,8 +97,9 @@ def judge(
     case = _case(corpus, [candidates] if isinstance(candidates, str) else candidates, background, settings, constants)
     # That the candidates' editions differ is a fact about them, so any text will show it.
     on_common_ground = case.edition_of(texts.works[0]).candidates_differ
-    lengths, length_of_text = np.unique(word_counts(texts), return_inverse=True)
-    windows = np.array([window or case.window_for(words) for words in lengths.tolist()])[length_of_text]
+    words = word_counts(texts).tolist()
+    window_of_length = {length: window or case.window_for(length) for length in set(words)}
+    windows = np.array([window_of_length[length] for length in words])
     # The shortest windows come first, since their model takes longest.
     models = [case.model(size, on_common_ground) for size in np.unique(windows).tolist()]
 
@@ -107,8 +109,12 @@ def judge(
         return {places[number]: answer for number, answer in _answers(case, model, batch)}
 
     # A tagger or an encoder keeps every core busy by itself, and reports its progress only to this thread.
-    by_model = map(answers_of, models) if models[0].recipe.needs_pretrained_model else each(answers_of, models)
-    answers = {place: answer for own in by_model for place, answer in own.items()}
+    apply = map if models[0].recipe.needs_pretrained_model else in_turn
+    answers: dict[int, Attribution] = {}
+    for found in apply(answers_of, models):
+        answers |= found
+        if len(answers) < len(words):
+            jobs.report("Judging", len(answers), len(words))
     return [answers[place] for place in range(len(texts.works))]
 
 

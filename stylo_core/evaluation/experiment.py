@@ -218,7 +218,7 @@ class Experiment:
         started = time.perf_counter()
         with one_blas_thread:
             by_fold = self._fold_scores()
-        # The audit holds the interpreter's lock. Counting needs that often, and fitting seldom.
+        # The audit holds the interpreter's lock, which would slow the counting. So it runs beside the fits.
         with one_blas_thread, meanwhile(lambda: bearing_on(self.corpus)):
             scores = self._gathered(by_fold)
             seconds = time.perf_counter() - started

@@ -12,7 +12,8 @@ BLANK_LETTER = "▫"
 LONGEST_RUN = 4
 """A replaced word holds at most so many like characters in a row, as spaCy's `Token.shape_` does."""
 _SPACE = ord(" ")
-_USUAL_TOKEN = 16
+_COPY_WIDTH = 16
+"""A short token is copied with so many characters, whatever its length. The copy needs that much room to spare."""
 
 
 def blanks(points: np.ndarray) -> np.ndarray:
@@ -83,7 +84,7 @@ def retype(
 def _respace(
     points: np.ndarray, starts: np.ndarray, ends: np.ndarray, flags: np.ndarray, masks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    codes = np.empty(len(points) + len(starts) + _USUAL_TOKEN, np.uint32)
+    codes = np.empty(len(points) + len(starts) + _COPY_WIDTH, np.uint32)
     word_starts = np.empty(len(starts) + 1, np.int32)
     size = 0
     words = 0
@@ -99,9 +100,9 @@ def _respace(
             continue
         start = starts[token]
         length = ends[token] - start
-        if length <= _USUAL_TOKEN <= len(points) - start:
-            # The same holds for the characters past its end. A loop of fixed length is one instruction.
-            for offset in range(_USUAL_TOKEN):
+        if length <= _COPY_WIDTH <= len(points) - start:
+            # A loop of fixed length needs no branch. The next token overwrites what was copied too much.
+            for offset in range(_COPY_WIDTH):
                 codes[np.uint64(size + offset)] = points[np.uint64(start + offset)]
         else:
             for offset in range(length):

@@ -143,8 +143,12 @@ class Design:
         return Design(self.extractors, blocks, self.segments[rows])
 
     def gram(self) -> np.ndarray:
-        """The inner product of every row with every row. The result is shared, and must not be changed."""
+        """The inner product of every row with every row, to four decimals. It is shared, and must not be changed."""
         return _mean_gram(self)
+
+    def precise_gram(self) -> np.ndarray:
+        """`gram` to six decimals, for a factorisation that has no penalty to outweigh the rounding."""
+        return symmetric_matrix([lower_gram(self.tables, rounded=False)], len(self), len(self.tables))
 
     def squared_lengths(self) -> np.ndarray:
         """The diagonal of `gram`."""

@@ -2,6 +2,9 @@
 
 They are computed in *strips* of `LANES` columns. For counts, the rows of one strip are filled in, which is few enough
 to stay in the processor's cache, and all the sparse rows are multiplied by them.
+
+The strips of a matrix are stacked, one below the other. An array `strips` has three numbers for each: its first column
+in the matrix, and the rows at which it starts and stops in the stack. A strip always reaches the matrix's last row.
 """
 
 from collections.abc import Sequence
@@ -17,24 +20,31 @@ from stylo_core.runtime.threads import CORES, each
 _TILE = 64
 
 
-def lower_gram(blocks: Sequence[Block]) -> np.ndarray:
+def lower_gram(blocks: Sequence[Block], *, rounded: bool = True) -> np.ndarray:
     """The lower triangle of the sum of some blocks' Gram matrices.
+
+    Parameters
+    ----------
+    blocks
+        With the same rows.
+    rounded
+        Whether four decimals will do, which is quicker. The matrix may then have slightly negative eigenvalues.
 
     Returns
     -------
     numpy.ndarray
-        Strips, one below the other. Each begins at the diagonal.
+        Stacked strips, each of which begins at the diagonal.
     """
     strips = _lower_strips(len(blocks[0]))
     _, _, stop = strips[-1]
     lower = np.zeros((stop, LANES), np.float32)
     for block in blocks:
-        _add_products(block, block, strips, lower)
+        _add_products(block, block, strips, lower, rounded)
     return lower
 
 
 def cross_gram(lefts: Sequence[Block], rights: Sequence[Block]) -> np.ndarray:
-    """The sum of `left @ right.T` over pairs of blocks that were scaled alike."""
+    """The sum of `left @ right.T` over pairs of blocks that were scaled alike, to four decimals."""
     rows = len(lefts[0])
     columns = len(rights[0])
     if columns > rows:
@@ -45,8 +55,9 @@ def cross_gram(lefts: Sequence[Block], rights: Sequence[Block]) -> np.ndarray:
     strips = np.column_stack([firsts, starts, starts + rows])
     stacked = np.zeros((len(strips) * rows, LANES), np.float32)
     for left, right in zip(lefts, rights, strict=True):
-        _add_products(left, right, strips, stacked)
-    side_by_side = stacked.reshape(len(strips), rows, LANES).swapaxes(0, 1).reshape(rows, len(strips) * LANES)
+        _add_products(left, right, strips, stacked, rounded=True)
+    by_strip = stacked.reshape(len(strips), rows, LANES)
+    side_by_side = by_strip.swapaxes(0, 1).reshape(rows, len(strips) * LANES)
     return np.ascontiguousarray(side_by_side[:, :columns])
 
 
@@ -56,7 +67,9 @@ def symmetric_matrix(triangles: Sequence[np.ndarray], rows: int, divisor: int) -
 
     def fill(strip: np.ndarray) -> None:
         first, start, stop = strip
-        total = sum((lower[start:stop] for lower in triangles[1:]), triangles[0][start:stop].copy())
+        total = triangles[0][start:stop].copy()
+        for lower in triangles[1:]:
+            total += lower[start:stop]
         columns = matrix[first:, first : first + LANES]
         np.divide(total[:, : columns.shape[1]], divisor, out=columns)
         mirror(matrix, first, first + LANES)
@@ -66,21 +79,22 @@ def symmetric_matrix(triangles: Sequence[np.ndarray], rows: int, divisor: int) -
 
 
 def _lower_strips(rows: int) -> np.ndarray:
-    """A row for each strip: its first column, and where it starts and stops in the result of `lower_gram`."""
+    """The strips of the lower triangle of a matrix of so many rows."""
     firsts = np.arange(0, rows, LANES)
     heights = rows - firsts
     stops = np.cumsum(heights)
     return np.column_stack([firsts, stops - heights, stops])
 
 
-def _add_products(left: Block, right: Block, strips: np.ndarray, stacked: np.ndarray) -> None:
-    """Add to each strip the products of `left`'s last rows, as many as it is high, with `LANES` rows of `right`."""
+def _add_products(left: Block, right: Block, strips: np.ndarray, stacked: np.ndarray, rounded: bool) -> None:
+    """Add these strips of `left @ right.T` to `stacked`."""
     jobs.checkpoint()
     if isinstance(left, CountBlock) and isinstance(right, CountBlock):
 
         def add(worker: int) -> None:
-            scratch = (lanes(left.width), packed_lanes(left.width))
-            strip_products(left.arrays, right.arrays, strips[worker::CORES].copy(), *scratch, stacked)
+            dense = lanes(left.width)
+            packed = packed_lanes(left.width) if rounded else lanes(left.width)
+            strip_products(left.arrays, right.arrays, strips[worker::CORES].copy(), dense, packed, stacked)
 
         each(add, range(min(CORES, len(strips))))
         return

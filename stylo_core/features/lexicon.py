@@ -16,7 +16,7 @@ from stylo_core.corpus.work import Corpus
 from stylo_core.errors import StyloError
 from stylo_core.features.capitals import PAGE, Capitals, Cues, caseless, count_same_nearby, find_capitals
 from stylo_core.features.counting import Index, frequencies
-from stylo_core.features.short_works import bundled, parted
+from stylo_core.features.short_works import bundled, concatenated
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import each
@@ -72,7 +72,8 @@ class Lexicon:
         elif is_name.any():
             capitals = find_capitals(tokens, self.cues, self.common)
             is_name[capitals.positions] = self._are_names(capitals, tokens)
-        return is_name[tokens.ends > 0] if len(texts) > 1 else is_name
+        is_padding = tokens.ends == 0
+        return is_name[~is_padding] if len(texts) > 1 else is_name
 
     def _are_names(self, capitals: Capitals, tokens: Tokens) -> np.ndarray:
         """The context decides where it can. Elsewhere the word's nearby uses do, and then the lexicon."""
@@ -104,8 +105,8 @@ class Lexicon:
 
 
 def _kept_apart(texts: Sequence[Tokens]) -> Tokens:
-    """Texts as one, with more empty tokens between them than any window spans."""
-    return parted(texts, PAGE) if len(texts) > 1 else texts[0]
+    """Texts as one, with more padding between them than any window spans."""
+    return concatenated(texts, PAGE) if len(texts) > 1 else texts[0]
 
 
 def _lower_case_uses_nearby(capitals: Capitals, is_wanted: np.ndarray, tokens: Tokens) -> np.ndarray:

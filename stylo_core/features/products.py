@@ -1,6 +1,6 @@
 """Sparse counts times a dense matrix, `LANES` columns at a time: the inner loop of every fit."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,20 @@ from stylo_core.runtime.numba_compat import LANES, PACKED_RANGE, larger, load, s
 _CACHE_LINE = 64
 _FLOAT = np.dtype(np.float32).itemsize
 _TINY = 1e-20
+"""Stands for the largest value of a lane of zeros, which is divided by."""
 
-BlockArrays = tuple[np.ndarray, ...]
-"""A block of counts, as kernels take it: its table's `pointers`, `columns`, `values` and `roots`; and its scaling's
-`root`, `unit`, `mean` and `weight`."""
+
+class BlockArrays(NamedTuple):
+    """A `CountBlock`, as kernels take it: the arrays of its `Counts`, of its rows, and of its `Scaling`."""
+
+    pointers: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    roots: np.ndarray
+    root: np.ndarray
+    unit: np.ndarray
+    mean: np.ndarray
+    weight: np.ndarray
 
 
 def root_product(counts: Counts, matrix: np.ndarray, *, transposed: bool = False) -> np.ndarray:
@@ -86,13 +96,11 @@ def strip_products(
     left, right
         Blocks that were scaled alike.
     strips
-        For each: the first of its `LANES` rows of `right`, and where it starts and stops in `stacked`. It takes the
-        last rows of `left`.
+        Which strips of `left @ right.T`, and where they lie in `stacked`, as `gram.py` explains.
     dense, packed
-        Room for a row for each feature, from `lanes` and `packed_lanes`.
+        Room for a row for each feature: from `lanes`, and as for `centred_product`.
     """
-    pointers = left[0]
-    rows = np.arange(len(pointers) - 1)
+    rows = np.arange(len(left.unit))
     for first, start, stop in strips:
         _fill_in(right, first, dense)
         centred_product(left, rows[len(rows) - (stop - start) :], dense, packed, stacked[start:stop])
@@ -104,8 +112,8 @@ def centred_product(
 ) -> None:
     """Add to `product` some rows of a block, without their features' weights, times `given`.
 
-    `given` is first rounded to 16 bits of the largest value in each lane, into `packed`. That leaves the inner product
-    of two rows of unit length right to about five decimals.
+    `given` is first copied into `packed`, with each lane scaled by its largest value. If `packed` is from
+    `packed_lanes`, that rounds it to 16-bit fixed point, and an inner product of unit vectors keeps four decimals.
     """
     pointers, columns, values, roots, root, unit, mean, _ = block
     largest = splat(_TINY)

@@ -186,8 +186,9 @@ class CountBlock(Block):
     @property
     def arrays(self) -> BlockArrays:
         """Its counts and its scaling, as the kernels of `products` take them."""
-        counts = (self.table.pointers, self.table.columns, self.table.values, self.table.roots)
-        return *counts, self.root, self.unit, self.scaling.mean, self.scaling.weight
+        table = self.table
+        counts = (table.pointers, table.columns, table.values, table.roots)
+        return BlockArrays(*counts, self.root, self.unit, self.scaling.mean, self.scaling.weight)
 
     def dense(self) -> np.ndarray:
         values = np.sqrt(self.table.dense())

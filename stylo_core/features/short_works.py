@@ -39,7 +39,7 @@ def joined(parts: Sequence[Tokens], lengths: Sequence[int]) -> Tokens:
     lengths
         Each text's number of characters.
     """
-    tokens = parted(parts, 0)
+    tokens = concatenated(parts, gap=0)
     sizes = [len(part.codes) for part in parts]
     shifts = np.repeat(_starts(lengths), sizes).astype(np.int32)
     # The signs before a text's first word belong to that word, and not to the last word of the text before.
@@ -49,8 +49,11 @@ def joined(parts: Sequence[Tokens], lengths: Sequence[int]) -> Tokens:
     return replace(tokens, starts=tokens.starts + shifts, ends=tokens.ends + shifts)
 
 
-def parted(parts: Sequence[Tokens], gap: int) -> Tokens:
-    """The tokens of several texts, with so many empty tokens between each two. Each keeps its place in its own text."""
+def concatenated(parts: Sequence[Tokens], gap: int) -> Tokens:
+    """The tokens of several texts, with `gap` tokens of padding, all zeros, between each two texts.
+
+    A token's `starts` and `ends` still refer to its own text.
+    """
 
     def spaced(arrays: list[np.ndarray]) -> np.ndarray:
         pieces = [np.zeros(gap, arrays[0].dtype)] * (2 * len(arrays) - 1)

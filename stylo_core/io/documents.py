@@ -44,12 +44,12 @@ def read_all(files: Sequence[File], owner: Owner) -> list[Reading]:
     pairs = zip(unread, fresh, strict=True)
     to_keep = [(reading, file) for file, reading in pairs if file.is_worth_caching and isinstance(reading, list)]
     each(lambda pair: _kept.put(*pair, owner), to_keep)
-    in_turn = iter(fresh)
-    return [next(in_turn) if reading is None else reading for reading in readings]
+    remaining = iter(fresh)
+    return [next(remaining) if reading is None else reading for reading in readings]
 
 
 def read(file: File) -> Reading:
-    """Read and clean the texts of one file."""
+    """Read and clean the texts of one file. An error is returned, so that it does not stop the files beside it."""
     try:
         with unreadable_as(f"It is damaged, or is not really {file.format.name}"):
             documents = file.format.read(file.data)
@@ -66,5 +66,5 @@ def read(file: File) -> Reading:
 
 @cached(on_disk=True, bulky=True)
 def _kept(file: File, owner: Owner) -> Reading:
-    """`owner` tells the cache whether the file is private."""
+    """The cache of `read`, which `read_all` looks into and fills. `owner` tells it whether the file is private."""
     return read(file)

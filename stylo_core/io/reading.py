@@ -125,7 +125,8 @@ class Intake:
             self._add(entry)
         except StyloError as error:
             self._skip(entry.path, error)
-        if self._unread_bytes > _MOST_UNREAD_BYTES:
+        # No worker shares an upload, so it is read file by file, and refused as soon as it passes a limit.
+        if self.owner or self._unread_bytes > _MOST_UNREAD_BYTES:
             self._read_documents()
 
     @property

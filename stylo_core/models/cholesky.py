@@ -5,6 +5,7 @@ visitor of a server. So the same routines are called through ctypes, from SciPy'
 """
 
 import ctypes
+from typing import Any
 
 import numpy as np
 from numba.extending import get_cython_function_address
@@ -25,31 +26,36 @@ def solve(system: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The solution for a positive definite system, of which the lower triangle is read and overwritten."""
     solution = np.array(targets, system.dtype, order="F")
     size, columns = solution.shape
-    _lapack("posv", system, size, columns, system, size, solution, size)
+    _lapack("posv", n=size, nrhs=columns, a=system, lda=size, b=solution, ldb=size)
     return solution
 
 
 def inverse(system: np.ndarray) -> np.ndarray:
     """The inverse of a positive definite system, of which the lower triangle is read. It takes the system's place."""
     size = len(system)
-    _lapack("potrf", system, size, system, size)
-    _lapack("potri", system, size, system, size)
+    _lapack("potrf", n=size, a=system, lda=size)
+    _lapack("potri", n=size, a=system, lda=size)
     mirror(system, 0, size)
     return system
 
 
-def _lapack(routine: str, system: np.ndarray, *arguments: np.ndarray | int) -> None:
-    """Call a routine for this system's type, with the arguments that stand between its `uplo` and its `info`."""
+def _lapack(routine: str, **arguments: Any) -> None:
+    """Call a routine for the type of `a`. The arguments are those between its `uplo` and its `info`, in its order."""
+    system = arguments["a"]
     if not system.flags.c_contiguous or not system.flags.writeable:
         raise ValueError("the system must be a contiguous array that may be overwritten")
     address = get_cython_function_address("scipy.linalg.cython_lapack", _PREFIXES[system.dtype] + routine)
-    pointers = [one.ctypes if isinstance(one, np.ndarray) else ctypes.byref(ctypes.c_int(one)) for one in arguments]
+    pointers = [_pointer(argument) for argument in arguments.values()]
     info = ctypes.c_int()
     function = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (len(pointers) + 2))(address)
     # LAPACK reads a matrix by columns, so our lower triangle is its upper one.
     function(b"U", *pointers, ctypes.byref(info))
     if info.value:
         raise np.linalg.LinAlgError(f"{routine} failed at {info.value}: the system is not positive definite")
+
+
+def _pointer(argument: np.ndarray | int) -> Any:
+    return argument.ctypes if isinstance(argument, np.ndarray) else ctypes.byref(ctypes.c_int(argument))
 
 
 @kernel

@@ -209,7 +209,7 @@ def _smallest_table(design: Design) -> tuple[Any, Callable[[np.ndarray], np.ndar
     if len(design) > MOST_FOR_GRAM:
         # Uncentred, to stay sparse. The intercept takes up the difference.
         return hstack([block.uncentred() for block in design.tables], "csr") * design.share, np.asarray
-    factor = np.linalg.cholesky(design.gram().astype(np.float64) + _JITTER * np.eye(len(design)))
+    factor = np.linalg.cholesky(design.precise_gram().astype(np.float64) + _JITTER * np.eye(len(design)))
     return factor, lambda weights: design.transposed_times(solve_triangular(factor.T, weights))
 
 

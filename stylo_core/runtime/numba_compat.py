@@ -7,8 +7,9 @@ either library changes under this module.
 Vectors can be added, subtracted, multiplied and divided, lane by lane, with each other and with numbers. They exist
 only inside kernels. A `matrix` here is a contiguous float32 array, `LANES` wide. No index is checked.
 
-A *packed* matrix holds each vector in half the memory, as `LANES / 2` words of int32. A word has the high 16 bits of
-two lanes' values, so the values must lie within `PACKED_RANGE`, and each is rounded to a step of 2¹⁶.
+A *packed* matrix holds each vector in half the memory, as `LANES / 2` words of int32, in 16-bit fixed point. The upper
+half of word i is lane i, and its lower half is lane i + `LANES / 2`. Values must lie within `PACKED_RANGE`, and are
+rounded to steps of 2¹⁶.
 """
 
 import operator
@@ -115,13 +116,13 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _unpack(builder: Any, words: Any) -> Any:
-    """A word as it stands is a value of the first half. With its low bits moved up, it is one of the second."""
+    """A word, read whole, is the value of its first lane. Shifted left by 16 bits, it is that of its second."""
     moved_up = builder.shl(words, _WORDS([16] * _HALF))
     return builder.sitofp(builder.shuffle_vector(words, moved_up, _INTEGERS(list(range(LANES)))), _FLOATS)
 
 
 def _pack(builder: Any, vector: Any) -> Any:
-    """The words that `_unpack` turns into the nearest values. The high bits allow for the low bits below them."""
+    """The inverse of `_unpack`. That reads a word whole, so the upper half is rounded after the lower is subtracted."""
     half_a_step = _WORDS([2**15] * _HALF)
     whole = builder.fptosi(vector, _INTEGERS)
     first = builder.shuffle_vector(whole, whole, _WORDS(list(range(_HALF))))

@@ -1,12 +1,18 @@
 """Every core for work that holds the interpreter's lock, and that threads therefore cannot share."""
 
+import contextlib
 import functools
+import multiprocessing
+import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Executor
 from typing import TypeVar
 
+from stylo_core.errors import StyloError
 from stylo_core.runtime import jobs
 from stylo_core.runtime.threads import CORES
 
@@ -29,6 +35,11 @@ def each_by_pace(function: Callable[[A], B], items: Sequence[A], what: str) -> l
         They, and the results, must be fit to pickle. They never leave this machine.
     what
         The job's name, for `jobs.report`.
+
+    Raises
+    ------
+    StyloError
+        If a worker dies.
     """
     # The first item pays for the imports, and so says nothing of the pace.
     results = [function(item) for item in items[:1]]
@@ -46,8 +57,11 @@ def each_by_pace(function: Callable[[A], B], items: Sequence[A], what: str) -> l
 
 
 def _can_fork() -> bool:
-    """A fork copies the locks that other threads hold, and macOS's own libraries start threads."""
-    return sys.platform == "linux" and threading.active_count() == 1
+    """A fork copies the locks that other threads hold, and macOS's own libraries start threads.
+
+    A daemon, such as a worker of someone's own pool, may have no children.
+    """
+    return sys.platform == "linux" and threading.active_count() == 1 and not multiprocessing.current_process().daemon
 
 
 def _is_worth_workers(seconds: float) -> bool:
@@ -57,16 +71,46 @@ def _is_worth_workers(seconds: float) -> bool:
 
 
 def _in_workers(function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    # A worker of someone's own pool may have no children. joblib then runs the tasks in turn.
-    if not _can_fork() or multiprocessing.current_process().daemon:
+    try:
+        if pool := _forked_pool(min(CORES, len(items))):
+            return _map_with_progress(pool, function, items, what)
+        # Where no worker can be started, joblib runs the tasks in turn.
         tasks = [functools.partial(function, item) for item in items]
         by_number = dict(jobs.finished(tasks, what, where="processes"))
-        return [by_number[number] for number in range(len(items))]
+    except BrokenExecutor as error:
+        raise StyloError(
+            f"{what} was stopped, since memory ran out or a damaged file crashed it; close other programs, or try "
+            "fewer files."
+        ) from error
+    return [by_number[number] for number in range(len(items))]
+
+
+def _forked_pool(workers: int) -> Executor | None:
+    """None if it is not safe to fork, or if the system has no semaphores, as some containers have not."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    if _can_fork():
+        with contextlib.suppress(OSError, NotImplementedError):
+            return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _end_with_parent)
+    return None
+
+
+def _end_with_parent() -> None:
+    """Make a worker end at once, and in silence, on Ctrl-C or when its parent is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _map_with_progress(pool: Executor, function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
     results = []
-    with ProcessPoolExecutor(min(CORES, len(items)), multiprocessing.get_context("fork")) as pool:
+    with pool:
         for result in pool.map(function, items):
             results.append(result)
             jobs.report(what, len(results), len(items))

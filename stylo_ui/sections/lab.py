@@ -90,7 +90,7 @@ def _both_scores(experiment: Experiment) -> tuple[Score, Score]:
             )
 
     is_slow = _is_slow(experiment)
-    # Three folds leave one of two cores idle for a turn. In a long wait, the first figure should come sooner instead.
+    # Scoring both splits at once keeps every core busy. In a long wait, it would delay the provisional figure.
     is_short_wait = not is_slow and len(experiment.segments) <= MOST_FOR_GRAM
     beside = meanwhile(experiment.optimistic_score) if is_short_wait else nullcontext()
     with working("Scoring", heavy=is_slow, quiet=not is_slow), beside:

@@ -256,3 +256,13 @@ def test_lapack_solves_and_inverts_as_numpy_does(size, kind):
     assert np.allclose(cholesky.solve(cholesky.system_of(gram, rows, 1.0, 2.0), table), expected @ table, atol=1e-4)
     with pytest.raises(np.linalg.LinAlgError):
         cholesky.inverse(cholesky.system_of(-gram, rows, 0.0, 0.0))
+
+
+@pytest.mark.parametrize("model", ["svm", "logistic"])
+def test_a_linear_model_takes_short_segments_whose_rounded_gram_matrix_has_no_factor(model):
+    experiment = Experiment.of(stylo.load("federalist", pack=True), stylo.Settings("char:3", 100, model))
+    design = experiment.design
+    table = design.dense()
+    assert np.abs(design.precise_gram() - table @ table.T).max() < 5e-6
+    assert np.abs(design.gram() - table @ table.T).max() < 1e-4
+    assert experiment.score().accuracy > 0.6
