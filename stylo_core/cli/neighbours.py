@@ -22,7 +22,7 @@ from stylo_core.text.phrases import counted, listed
 
 if TYPE_CHECKING:
     from stylo_core.export.exhibits.neighbours import Texts
-    from stylo_core.io.frequency_tables import Frequencies
+    from stylo_core.io.frequencies import Frequencies
 
 MOST_FEATURES = 5000
 

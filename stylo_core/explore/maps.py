@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stylo_core.errors import StyloError
-from stylo_core.io.frequency_tables import Frequencies
+from stylo_core.io.frequencies import Frequencies
 from stylo_core.models.distances import z_scores
 
 

@@ -17,7 +17,7 @@ from stylo_core.features.segments import Segments, cut, whole
 from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.word_options import listed_tokens, pronouns_of
 from stylo_core.features.wordlists import choose_words
-from stylo_core.io.frequency_tables import Frequencies, culled, listed_columns, text_name
+from stylo_core.io.frequencies import Frequencies, culled, listed_columns, text_name
 from stylo_core.runtime.cache import cached
 
 WORDS = "words"

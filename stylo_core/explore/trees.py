@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from stylo_core.io.frequency_tables import Frequencies
+from stylo_core.io.frequencies import Frequencies
 from stylo_core.models.distances import distances
 
 CONSENSUS_TREES = 10

@@ -12,7 +12,7 @@ from stylo_core.features.segments import Segments, whole
 from stylo_core.features.sources import Ngrams, keys_of, source_of
 from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.wordlists import choose_words
-from stylo_core.io.frequency_tables import Frequencies, text_name
+from stylo_core.io.frequencies import Frequencies, text_name
 from stylo_core.runtime.cache import cached
 from stylo_core.text.tokens import phrase_tokens
 

@@ -10,9 +10,9 @@ from stylo_core.io.labelling import labelled_corpus
 from stylo_core.io.labels import relabelled
 from stylo_core.io.limits import LIMITS, Limits, Tally
 from stylo_core.io.matching import FILE_WITHOUT_ROW, ROW_WITHOUT_FILE, match_rows
-from stylo_core.io.metadata import UNREAD_YEAR
 from stylo_core.io.reading import Intake
 from stylo_core.io.sheets import Sheet
+from stylo_core.io.years import UNREAD_YEAR
 
 
 def add_files(

@@ -8,9 +8,10 @@ from stylo_core.io import layout
 from stylo_core.io.entries import stem
 from stylo_core.io.labels import labels_of, with_labels
 from stylo_core.io.matching import match_rows
-from stylo_core.io.metadata import Labels, doubtful_years, tidy_labels, unread_years
+from stylo_core.io.metadata import Labels, tidy_labels
 from stylo_core.io.naming import parse_name
 from stylo_core.io.reading import Intake, Text, is_metadata
+from stylo_core.io.years import doubtful_years, unread_years
 from stylo_core.text.phrases import listed
 
 

@@ -13,7 +13,7 @@ from stylo_core.text.language import detect
 from stylo_core.text.tokens import Rule, phrase_tokens
 
 if TYPE_CHECKING:
-    from stylo_core.io.frequency_tables import Frequencies
+    from stylo_core.io.frequencies import Frequencies
 
 NOMINAL_WORDS = 1000
 """A table does not say how long its texts are. Each passes for one block of so many words, and so is never cut."""

@@ -14,7 +14,8 @@ from stylo_core.explore import concordance, overview, trees
 from stylo_core.explore.maps import map_of, principal_components
 from stylo_core.explore.nearest import edge_list, nearest_texts
 from stylo_core.explore.tables import tabulate
-from stylo_core.io.frequency_tables import Frequencies, read_table
+from stylo_core.io.frequencies import Frequencies
+from stylo_core.io.frequency_tables import read_table
 from stylo_core.io.pack import read_pack
 from stylo_core.io.table_source import corpus_of_table
 from stylo_core.models.distances import MEASURES, z_scores

@@ -18,7 +18,7 @@ from stylo_core.features.layers import Layering
 from stylo_core.features.segments import cut, whole
 from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.word_options import pronouns_of
-from stylo_core.io.frequency_tables import Frequencies
+from stylo_core.io.frequencies import Frequencies
 from stylo_core.io.pack import read_pack
 from stylo_core.io.table_source import corpus_of_table
 from stylo_core.text.language import stop_list

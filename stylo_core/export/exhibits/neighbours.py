@@ -12,7 +12,7 @@ from stylo_core.explore.nearest import edge_list, nearest_texts
 from stylo_core.explore.trees import Tree, tree_of
 from stylo_core.export.charts import bars, grids, maps, trees
 from stylo_core.export.exhibit import Exhibit
-from stylo_core.io.frequency_tables import Frequencies
+from stylo_core.io.frequencies import Frequencies
 from stylo_core.io.spreadsheet import csv_bytes
 from stylo_core.models import distances as measures
 
