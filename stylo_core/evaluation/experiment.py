@@ -247,17 +247,21 @@ class Experiment:
         tested_classes = int(np.count_nonzero(self.known.group_counts > 1))
         return len(np.unique(groups)) == len(groups) and tested_classes > 1
 
+    @lazy
+    def _folds(self) -> list[Split]:
+        self._check_segment_lengths()
+        return self.splits()
+
     def _fold_scores(self) -> Iterator[np.ndarray]:
         """The scores of each fold's test rows. The design is made at once, and each fit when it is asked for."""
-        self._check_segment_lengths()
-        folds = self.splits()
+        folds = self._folds
         if self.settings.model == OWN_MODEL:
             return (self._own_model_scores(train, test) for train, test in folds)
         fits = self.fit([train for train, _ in folds])
         return (fitted.scores[test] for fitted, (_, test) in zip(fits, folds, strict=True))
 
     def _gathered(self, by_fold: Iterator[np.ndarray]) -> np.ndarray:
-        folds = self.splits()
+        folds = self._folds
         scores = np.full((len(self.segments), len(self.known.classes)), np.nan)
         for done, ((_, test), of_fold) in enumerate(zip(folds, by_fold, strict=True), 1):
             scores[test] = of_fold

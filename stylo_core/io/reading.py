@@ -99,7 +99,7 @@ class Intake:
     _unread_bytes: int = 0
 
     def read(self, entries: Iterable[Entry]) -> None:
-        """Read some files. Only a corpus past its limits, or a damaged manifest, raises an error."""
+        """Read some files. Only a corpus past its limits, a damaged manifest or a dead worker raises an error."""
         for entry in archives.unpacked(entries, self.tally, wanted=is_readable, first=MANIFEST):
             if isinstance(entry, Skipped):
                 self.skipped.append(entry)
