@@ -186,6 +186,19 @@ def _scatter(
     start: int, stop: int, columns: np.ndarray, values: np.ndarray, roots: np.ndarray, vector: Any, product: np.ndarray
 ) -> None:
     """Add the outer product of one sparse row and a vector to a matrix."""
-    for entry in range(np.uint64(start), np.uint64(stop)):
-        column = columns[entry]
-        store(product, column, load(product, column) + roots[values[entry]] * vector)
+    columns = columns[start:stop]
+    values = values[start:stop]
+    # A row's columns are distinct, which the processor cannot know. So four are read before any is written.
+    fours = len(columns) // 4
+    for group in range(fours):
+        entry = 4 * group
+        first = load(product, columns[entry]) + roots[values[entry]] * vector
+        second = load(product, columns[entry + 1]) + roots[values[entry + 1]] * vector
+        third = load(product, columns[entry + 2]) + roots[values[entry + 2]] * vector
+        fourth = load(product, columns[entry + 3]) + roots[values[entry + 3]] * vector
+        store(product, columns[entry], first)
+        store(product, columns[entry + 1], second)
+        store(product, columns[entry + 2], third)
+        store(product, columns[entry + 3], fourth)
+    for entry in range(4 * fours, len(columns)):
+        store(product, columns[entry], load(product, columns[entry]) + roots[values[entry]] * vector)
