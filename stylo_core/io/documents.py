@@ -54,7 +54,8 @@ def read(file: File) -> Reading:
         with unreadable_as(f"It is damaged, or is not really {file.format.name}"):
             documents = file.format.read(file.data)
     except StyloError as error:
-        return error
+        # A copy without its cause, which holds a library's objects that may not pickle.
+        return type(error)(str(error))
     results: list[Document | Skipped] = []
     for document in documents:
         try:

@@ -97,7 +97,8 @@ def _forked_pool(workers: int) -> Executor | None:
 
 def _end_with_parent() -> None:
     """Make a worker end at once, and in silence, on Ctrl-C or when its parent is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent
 

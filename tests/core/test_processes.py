@@ -12,6 +12,7 @@ import pytest
 
 import stylo_core as stylo
 from stylo_core.io import documents
+from stylo_core.io.formats import TEI
 from stylo_core.io.intake import Limits, read_files
 from stylo_core.runtime import jobs, processes
 from stylo_core.runtime.cache import forget
@@ -32,7 +33,7 @@ assert numbers == tuple(range(100)) and workers[0] == os.getpid() != workers[-1]
 """
 # Each worker says that it has begun, and then takes a minute.
 _STUCK = """
-import os, time
+import os, signal, time
 from stylo_core.errors import StyloError
 from stylo_core.runtime import processes
 
@@ -41,6 +42,8 @@ def wait(number, parent=os.getpid()):
         os.write(1, b"%d\\n" % os.getpid())
     time.sleep(0.2 if os.getpid() == parent else 60)
 
+# A job in the background inherits the order to ignore Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 processes.CORES = 2
 try:
     processes.each_by_pace(wait, range(20), "Waiting")
@@ -128,6 +131,11 @@ def test_workers_give_the_same_works_and_the_same_reasons(tmp_path, monkeypatch,
         by_workers = stylo.load(folder)
     assert "Reading" in reports and len(here.skipped) == 3
     assert (by_workers.works, by_workers.skipped) == (here.works, here.skipped)
+
+
+def test_a_refusal_carries_nothing_but_its_message():
+    refusal = documents.read(documents.File(b"<TEI", TEI, fold=True, divided=False))
+    assert "TEI" in str(refusal) and not (refusal.__cause__ or refusal.__context__ or refusal.__traceback__)
 
 
 def test_an_upload_never_leaves_this_process(eager, monkeypatch):

@@ -15,7 +15,7 @@ class OwnOutputError(StyloError):
     """The file is one of Stylo Lab's results. Among other files it is passed over without a word."""
 
     def __init__(self, message: str = "It is one of Stylo Lab's own results; give the texts themselves.") -> None:
-        # An error that comes back from a worker process is made again from its message.
+        # Like any error, it must be possible to make it again from its message, as pickle does.
         super().__init__(message)
 
 
