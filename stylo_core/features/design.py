@@ -148,7 +148,7 @@ class Design:
 
     def precise_gram(self) -> np.ndarray:
         """`gram` to six decimals, for a factorisation that has no penalty to outweigh the rounding."""
-        return symmetric_matrix([lower_gram(self.tables, rounded=False)], len(self), len(self.tables))
+        return _precise_gram(self)
 
     def squared_lengths(self) -> np.ndarray:
         """The diagonal of `gram`."""
@@ -288,6 +288,11 @@ def _mean_gram(design: Design) -> np.ndarray:
     else:
         triangles = [lower_gram(design.tables)]
     return symmetric_matrix(triangles, len(design), len(design.tables))
+
+
+@cached(bulky=True)
+def _precise_gram(design: Design) -> np.ndarray:
+    return symmetric_matrix([lower_gram(design.tables, rounded=False)], len(design), len(design.tables))
 
 
 def _count_in_one_pass(extractors: Sequence[Extractor], corpus: Corpus, segments: Segments) -> list[Table]:

@@ -100,7 +100,7 @@ def _add_products(left: Block, right: Block, strips: np.ndarray, stacked: np.nda
         return
 
     left_values = left.dense()
-    right_values = right.dense()
+    right_values = left_values if right is left else right.dense()
     for first, start, stop in strips:
         product = left_values[len(left) - (stop - start) :] @ right_values[first : first + LANES].T
         stacked[start:stop, : product.shape[1]] += product

@@ -72,8 +72,10 @@ class Lexicon:
         elif is_name.any():
             capitals = find_capitals(tokens, self.cues, self.common)
             is_name[capitals.positions] = self._are_names(capitals, tokens)
+        if len(texts) == 1:
+            return is_name
         is_padding = tokens.ends == 0
-        return is_name[~is_padding] if len(texts) > 1 else is_name
+        return is_name[~is_padding]
 
     def _are_names(self, capitals: Capitals, tokens: Tokens) -> np.ndarray:
         """The context decides where it can. Elsewhere the word's nearby uses do, and then the lexicon."""

@@ -264,5 +264,6 @@ def test_a_linear_model_takes_short_segments_whose_rounded_gram_matrix_has_no_fa
     design = experiment.design
     table = design.dense()
     assert np.abs(design.precise_gram() - table @ table.T).max() < 5e-6
+    assert design.precise_gram() is design.precise_gram()
     assert np.abs(design.gram() - table @ table.T).max() < 1e-4
     assert experiment.score().accuracy > 0.6
