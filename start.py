@@ -15,22 +15,24 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # A file's tests share servers and fixtures, so each file stays with one worker.
 TWO_WORKERS = ["--numprocesses", "2", "--dist", "loadfile"]
+OLDEST_PYTHON = (3, 14)
 PIP_INSTALL = ["-m", "pip", "install", "--quiet"]
-TORCH = "torch==2.13.0"
+TORCH = "torch==2.16.0"
 
 
-def has_working_pip() -> bool:
-    """Whether .venv was made to the end, and the Python that it was made from is still there."""
+def is_usable() -> bool:
+    """Whether .venv was made to the end, from a Python that is recent enough and is still there."""
+    check = f"import pip, sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
     try:
-        return subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+        return subprocess.run([PYTHON, "-c", check], capture_output=True).returncode == 0
     except OSError:
         return False
 
 
 def create_environment() -> None:
-    """Make .venv anew, in place of any half-made one."""
-    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-        sys.exit("Stylo Lab needs Python 3.11, 3.12 or 3.13; run this file with one of those.")
+    """Make .venv anew, in place of any that is half-made or too old."""
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit("Stylo Lab needs Python 3.14 or later; run this file with such a Python.")
     try:
         # As `python -m venv` does: a copy of the interpreter cannot find its libraries with many Pythons on a Mac.
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
@@ -55,7 +57,7 @@ def install(target: str) -> None:
     stamp = ENVIRONMENT / f"installed-{hashlib.sha256(requirements).hexdigest()[:12]}{target.strip('.')}"
     if stamp.exists() and PYTHON.exists():
         return
-    if not has_working_pip():
+    if not is_usable():
         create_environment()
     print("Installing into .venv. This takes a few minutes, once.", flush=True)
     if target == ".[encoder]" and sys.platform == "linux":
@@ -65,6 +67,8 @@ def install(target: str) -> None:
             "The installation failed, as shown above. If a download failed, try again; if a package could not be "
             "found or built, see the README for the systems that are supported."
         )
+    # It says why if it fails, and all but one topic engine works without it.
+    subprocess.call([PYTHON, "install_gensim.py"], cwd=ROOT)
     stamp.touch()
 
 

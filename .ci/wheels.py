@@ -15,7 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 REQUIREMENTS = Path(__file__).resolve().parents[1] / "requirements.txt"
-PYTHONS = ("3.13", "3.11", "3.12")
+PYTHONS = ("3.14", "3.15")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,6 @@ def linux(machine: str) -> System:
 SYSTEMS = (
     System("Windows on x86-64", "win32", "Windows", "AMD64", ("win_amd64",)),
     System("macOS 14 on Apple silicon", "darwin", "Darwin", "arm64", ("macosx_14_0_arm64",)),
-    System("macOS 14 on Intel", "darwin", "Darwin", "x86_64", ("macosx_14_0_x86_64",)),
     linux("x86_64"),
     linux("aarch64"),
 )

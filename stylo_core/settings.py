@@ -122,7 +122,7 @@ class Settings:
         if self.split == "author" == self.target:
             raise StyloError("An author who is held out cannot be named; split by work, or choose another target.")
 
-    def but(self, **changes: Any) -> "Settings":
+    def but(self, **changes: Any) -> Settings:
         """A copy with these fields changed."""
         names = [field.name for field in fields(self)]
         for name in changes:

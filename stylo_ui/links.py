@@ -13,16 +13,13 @@ private
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from stylo_ui import address
 from stylo_ui.text import plain
 from stylo_ui.visitors import visitor
-
-T = TypeVar("T")
-Number = TypeVar("Number", int, float)
 
 NAMING = ("only", "candidates", "text", "group", "work", "word", "marker", "keep_words", "drop_words")
 """The keys that are private whenever the corpus is. So are those that end in "_for"."""
@@ -69,19 +66,19 @@ def set_value(key: str, value: object) -> None:
     address.current().values[key] = _spelt(value, is_private)
 
 
-def choice(label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
+def choice[T](label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
     """One of `options`, from a drop-down list. The default is the first, unless `default` is among them."""
     value = _one_of(label, key, options, default, more)
     return st.selectbox(label, options, options.index(value) if options else None, key=key, **more)
 
 
-def radio(label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
+def radio[T](label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
     """As `choice`, with every option in sight."""
     value = _one_of(label, key, options, default, more)
     return st.radio(label, options, options.index(value), key=key, **more)
 
 
-def choices(label: str, key: str, options: Sequence[T], default: Sequence[T] = (), **more: Any) -> list[T]:
+def choices[T](label: str, key: str, options: Sequence[T], default: Sequence[T] = (), **more: Any) -> list[T]:
     """Any number of `options`."""
 
     def parse(words: list[str]) -> list[T] | None:
@@ -103,7 +100,7 @@ def ladder(label: str, key: str, steps: Sequence[int], default: int, **more: Any
     return st.select_slider(label, steps, value, key=key, **more)
 
 
-def slider(label: str, key: str, low: int, high: int, default: T, **more: Any) -> T:
+def slider[T](label: str, key: str, low: int, high: int, default: T, **more: Any) -> T:
     """A whole number from `low` to `high`, or a range of them if `default` is a pair."""
 
     def parse(words: list[str]) -> Any:
@@ -118,7 +115,9 @@ def slider(label: str, key: str, low: int, high: int, default: T, **more: Any) -
     return st.slider(label, low, high, value, key=key, **more)  # type: ignore[call-overload]
 
 
-def number(label: str, key: str, low: Number, high: Number, default: Number, **more: Any) -> Number:
+def number[Number: (int, float)](
+    label: str, key: str, low: Number, high: Number, default: Number, **more: Any
+) -> Number:
     """A typed number from `low` to `high`."""
 
     def parse(words: list[str]) -> Number | None:
@@ -165,12 +164,12 @@ def _is_naming(key: str) -> bool:
     return _controls().is_corpus_private and (key in NAMING or key.endswith("_for"))
 
 
-def _one_of(label: str, key: str, options: Sequence[T], default: T | None, more: dict[str, Any]) -> Any:
+def _one_of[T](label: str, key: str, options: Sequence[T], default: T | None, more: dict[str, Any]) -> Any:
     fallback = default if default in options else next(iter(options), None)
     return _resolve(label, key, lambda words: _by_spelling(options).get(words[-1]), fallback, more)
 
 
-def _resolve(label: str, key: str, parse: Callable[[list[str]], T | None], default: T, more: dict[str, Any]) -> T:
+def _resolve[T](label: str, key: str, parse: Callable[[list[str]], T | None], default: T, more: dict[str, Any]) -> T:
     """The value that a control is to show. The address and Streamlit's state are brought into line with it.
 
     `parse` turns the words of the address into a value. It returns None, or raises ValueError, if they give none.
@@ -202,7 +201,7 @@ def _resolve(label: str, key: str, parse: Callable[[list[str]], T | None], defau
     return value
 
 
-def _parsed(parse: Callable[[list[str]], T | None], asked: list[Any]) -> T | None:
+def _parsed[T](parse: Callable[[list[str]], T | None], asked: list[Any]) -> T | None:
     """None stands in `asked` for another visitor's alias."""
     if not asked or None in asked:
         return None
@@ -219,7 +218,7 @@ def _take_change(key: str) -> None:
         address.current().values[key] = _spelt(st.session_state[key], shown.is_private)
 
 
-def _by_spelling(options: Sequence[T]) -> dict[str, T]:
+def _by_spelling[T](options: Sequence[T]) -> dict[str, T]:
     return {_word(option): option for option in options}
 
 

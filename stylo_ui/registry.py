@@ -120,17 +120,17 @@ class Chosen:
         """The classes in the order that gives each its colour, which narrowing does not change."""
         return self.whole.classes(column)
 
-    def with_structure(self, structure: Structure) -> "Chosen":
+    def with_structure(self, structure: Structure) -> Chosen:
         """The same corpus, cut another way and not narrowed."""
         whole = _restructured(self.edited, structure)
         return replace(self, corpus=whole, whole=whole, structure=structure, only=("author", ()))
 
-    def narrowed(self, column: str, values: Sequence[str]) -> "Chosen":
+    def narrowed(self, column: str, values: Sequence[str]) -> Chosen:
         """The same corpus with only the works whose `column` has one of `values`. No values keep all."""
         corpus = self.whole.where(column, values) if values else self.whole
         return replace(self, corpus=corpus, only=(column, tuple(values)))
 
-    def as_typed(self) -> "Chosen":
+    def as_typed(self) -> Chosen:
         """The same corpus, edits and narrowing, with the typography as it is in the files.
 
         Raises

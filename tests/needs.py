@@ -18,4 +18,5 @@ def model(name):
     return needs(importlib.util.find_spec(name), f"the spaCy model {name}")
 
 
+gensim = needs(importlib.util.find_spec("gensim"), "gensim")
 shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")

@@ -6,6 +6,7 @@ import subprocess
 import numba
 import pytest
 
+import install_gensim
 import start
 from stylo_core.runtime.kernels import kernel
 
@@ -25,8 +26,26 @@ def test_a_half_made_environment_is_made_again_with_a_link_to_python(installs):
     start.PYTHON.write_text("the copy was interrupted")
     start.install(".")
     start.install(".")
-    assert start.has_working_pip() and installs == ["."]
+    assert start.is_usable() and installs == [".", "install_gensim.py"]
     assert start.PYTHON.is_symlink() or os.name == "nt"
+
+
+def test_an_environment_of_an_older_python_is_not_used_and_such_a_python_is_refused(installs, monkeypatch):
+    start.install(".")
+    monkeypatch.setattr(start, "OLDEST_PYTHON", (4, 0))
+    assert not start.is_usable()
+    with pytest.raises(SystemExit, match="needs Python"):
+        start.install(".[test]")
+
+
+def test_where_gensim_cannot_be_built_the_cause_and_the_remedy_are_named(monkeypatch, capsys):
+    def fail(*arguments):
+        raise subprocess.CalledProcessError(1, arguments, stderr="error: command 'gcc' failed")
+
+    monkeypatch.setattr(install_gensim, "pip", fail)
+    assert install_gensim.main() == 1
+    message = capsys.readouterr().err
+    assert "'gcc' failed" in message and "install a C++ compiler" in message
 
 
 def test_a_python_without_pip_is_named_as_the_cause(installs, monkeypatch):

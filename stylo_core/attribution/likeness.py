@@ -9,6 +9,7 @@ window, so that two distinctive texts do not seem alike for that alone.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,6 @@ from stylo_core.features.segments import Segments
 from stylo_core.models import cholesky
 from stylo_core.models.recipe import Recipe
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import one_blas_thread
 
 FOLDS = 4
@@ -46,7 +46,7 @@ class Normaliser:
     mean_products: np.ndarray
 
     @staticmethod
-    def fit(gram: np.ndarray, writers: np.ndarray, rows: np.ndarray, penalty: float) -> "Normaliser":
+    def fit(gram: np.ndarray, writers: np.ndarray, rows: np.ndarray, penalty: float) -> Normaliser:
         """From the background's Gram matrix, each of its rows' writer, and the rows to use."""
         gram = gram[np.ix_(rows, rows)]
         members = (writers[rows] == np.unique(writers[rows])[:, None]).astype(np.float32)
@@ -84,7 +84,7 @@ def cosines(kernel: np.ndarray) -> np.ndarray:
     return kernel / lengths / lengths[:, None]
 
 
-def mean_length(likeness: np.ndarray, windows: Segments, usual: "Usual") -> float:
+def mean_length(likeness: np.ndarray, windows: Segments, usual: Usual) -> float:
     """How long the mean of some windows would be, were they as many as in the `usual` work.
 
     The squared length of the mean of n unit vectors, whose mean cosine is c, is c + (1 - c) / n.
@@ -95,7 +95,7 @@ def mean_length(likeness: np.ndarray, windows: Segments, usual: "Usual") -> floa
     return float(np.sqrt(coherence + (1 - coherence) / usual.windows))
 
 
-def lengths_of_works(likeness: np.ndarray, windows: Segments, usual: "Usual") -> np.ndarray:
+def lengths_of_works(likeness: np.ndarray, windows: Segments, usual: Usual) -> np.ndarray:
     """For each window, its work's `mean_length`."""
     lengths = np.zeros(len(windows))
     for _, rows in windows.by_work():
@@ -125,7 +125,7 @@ class Usual:
     coherence: float
 
     @staticmethod
-    def of(folds: list[HeldOutWriters]) -> "Usual":
+    def of(folds: list[HeldOutWriters]) -> Usual:
         """The median length, and the mean coherence."""
         sizes = np.concatenate([np.unique_counts(fold.work).counts for fold in folds])
         pairs = np.concatenate([fold.likeness[np.triu(fold.work == fold.work[:, None], 1)] for fold in folds])
@@ -154,7 +154,7 @@ class Likeness:
     penalty: float
 
     @staticmethod
-    def of(recipe: Recipe, also_left_out: tuple[int, ...] = ()) -> "Likeness":
+    def of(recipe: Recipe, also_left_out: tuple[int, ...] = ()) -> Likeness:
         """From a recipe that has a background."""
         assert recipe.background
         design = recipe.background_design()
@@ -167,7 +167,7 @@ class Likeness:
         """How windows become rows."""
         return Space.of(self.design)
 
-    @lazy
+    @cached_property
     def normaliser(self) -> Normaliser:
         """From the writers who are not left out."""
         return _normaliser(self)

@@ -1,6 +1,7 @@
 """The scorer for one known author: a window's mean likeness to that author's windows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +14,6 @@ from stylo_core.features.design import Design, Space
 from stylo_core.features.windows import run_length
 from stylo_core.models.recipe import Recipe
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import one_blas_thread
 
 _MOST_KNOWN_WINDOWS = 200
@@ -27,7 +27,7 @@ class LikenessScorer:
     recipe: Recipe
     is_linear: ClassVar[bool] = True
 
-    @lazy
+    @cached_property
     def space(self) -> Space:
         return Likeness.of(self.recipe).space
 
@@ -62,7 +62,7 @@ class LikenessScorer:
         known_windows = run_length(self.recipe.windows.words.sum() / self.recipe.window)
         return _trials(Likeness.of(self.recipe), known_windows, self.recipe.constants)
 
-    @lazy
+    @cached_property
     def _usual(self) -> Usual:
         return Usual.of(Likeness.of(self.recipe).held_out())
 

@@ -1,6 +1,7 @@
 """The model that judges questioned texts of one window size: its scorer, its calibration and its error rates."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,6 @@ from stylo_core.models.presets import with_defaults
 from stylo_core.models.recipe import Recipe, with_background
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.identity import NOBODY, Owner
-from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import Settings
 
 _WINDOWS_AT_ONCE = 3000
@@ -68,7 +68,7 @@ class Model:
         """One candidate can be set only against a background."""
         return self.recipe.candidates > 1 or self.recipe.background is not None
 
-    @lazy
+    @cached_property
     def scorer(self) -> Scorer:
         """Likeness for one candidate, a named classifier if there is one, and otherwise ridge regression."""
         if self.recipe.candidates == 1:
@@ -115,30 +115,31 @@ class Model:
         in_grammar = reference.differ_in_grammar(profiles, lengths, usual_grammar)
         return in_grammar, reference.differ_in_vocabulary(profiles, lengths, constants.usual_vocabulary)
 
-    @lazy
+    @cached_property
     def _profiles(self) -> Profiles:
         return _profiles(self.recipe)
 
-    @lazy
+    @cached_property
     def _trials(self) -> Trials:
         return self.scorer.trials()
 
-    @lazy
+    @cached_property
     def _longest_trial(self) -> int:
         return run_length(np.median(np.unique_counts(self._trials.passage).counts)) if len(self._trials) else 1
 
-    @lazy
+    @cached_property
     def _by_length(self) -> dict[int, tuple[Trials, Calibration, ErrorRates]]:
         return {}
 
     def _calibrated(self, words: float) -> tuple[Trials, Calibration, ErrorRates]:
         length = min(run_length(words / self.window), self._longest_trial)
-        if length not in self._by_length:
+        by_length = self._by_length
+        if length not in by_length:
             background = self.recipe.background
             owners = (self.recipe.corpus.owner, background.corpus.owner if background else NOBODY)
             found = _calibrated(self._trials, length, self.window, self.recipe.constants, self.by_author, owners)
-            self._by_length[length] = found
-        return self._by_length[length]
+            by_length[length] = found
+        return by_length[length]
 
 
 def model_for(

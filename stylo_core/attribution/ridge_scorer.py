@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -15,7 +16,6 @@ from stylo_core.models.confusions import Confusions
 from stylo_core.models.leave_out import NO_CANDIDATE, Refit
 from stylo_core.models.recipe import Recipe
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import each
 
 
@@ -26,7 +26,7 @@ class RidgeScorer:
     recipe: Recipe
     is_linear: ClassVar[bool] = True
 
-    @lazy
+    @cached_property
     def space(self) -> Space:
         return Space(self.recipe.extractors, _learnt(self.recipe).scalings)
 

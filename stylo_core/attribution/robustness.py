@@ -4,6 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.wordlists import choose_words
 from stylo_core.models.recipe import Recipe
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import one_blas_thread
 
 WORD_COUNTS = (100, 300, 1000)
@@ -53,16 +53,16 @@ class _Rates:
     texts: np.ndarray
     least_common: float
 
-    @lazy
+    @cached_property
     def authors(self) -> np.ndarray:
         return np.unique(self.labels)
 
-    @lazy
+    @cached_property
     def profiles(self) -> np.ndarray:
         members = (self.labels == self.authors[:, None]).astype(np.float32)
         return members @ self.known / members.sum(axis=1, keepdims=True)
 
-    def of_words(self, columns: np.ndarray | slice) -> "_Rates":
+    def of_words(self, columns: np.ndarray | slice) -> _Rates:
         return _Rates(self.known[:, columns], self.labels, self.texts[:, columns], self.least_common)
 
 

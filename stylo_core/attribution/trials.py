@@ -52,7 +52,7 @@ class Trials:
         from_background: bool = False,
         from_half: bool = False,
         known_share: float = 1.0,
-    ) -> "Trials":
+    ) -> Trials:
         """One trial's windows, in the order of their works."""
         values = (labels, writer, work, from_background, from_half, known_share)
         columns = [np.broadcast_to(value, len(work)) for value in values]
@@ -60,7 +60,7 @@ class Trials:
         return Trials(scores, *columns)
 
     @staticmethod
-    def stack(parts: Sequence["Trials"], candidates: int) -> "Trials":
+    def stack(parts: Sequence[Trials], candidates: int) -> Trials:
         """Several trials as one table."""
         parts = [Trials.of(np.zeros((0, candidates), np.float32), 0, 0, np.zeros(0, int)), *parts]
         offsets = np.cumsum([0, *(part.passage.max(initial=0) for part in parts)])
@@ -70,7 +70,7 @@ class Trials:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, rows: np.ndarray) -> "Trials":
+    def __getitem__(self, rows: np.ndarray) -> Trials:
         return Trials(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
@@ -78,7 +78,7 @@ class Trials:
         """For each passage."""
         return self.labels == STRANGER
 
-    def joined(self, length: int) -> "Trials":
+    def joined(self, length: int) -> Trials:
         """As for passages of `length` windows, whose scores are the means of their windows'."""
         if length == 1 or not len(self):
             return self
@@ -100,7 +100,7 @@ class Trials:
                 weights[rows] = share / counts[places]
         return weights
 
-    def as_from_all_works(self) -> "Trials":
+    def as_from_all_works(self) -> Trials:
         """The scores that true authors' passages would get from a model that lacked none of the known works.
 
         A work's own score is its mean affinity with its author's known works. The fewer those are, the more that mean
@@ -119,7 +119,7 @@ class Trials:
             scores[rows, self.labels[rows]] -= (1 - np.sqrt(self.known_share[rows])) * deviations
         return replace(self, scores=scores)
 
-    def with_halves_discounted(self, kept_shares: tuple[float, float]) -> "Trials":
+    def with_halves_discounted(self, kept_shares: tuple[float, float]) -> Trials:
         """Halves of one work stand in for two works only where there is nothing better, and then score less.
 
         In the bundled backgrounds, another work mostly keeps 30 to 90% of the likeness of two halves. So the trials

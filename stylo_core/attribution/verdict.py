@@ -70,7 +70,7 @@ class Attribution:
     @staticmethod
     def unjudged(
         text: Corpus, words: int, outcome: str, candidates: Sequence[str], model: Model, without: LeftOut
-    ) -> "Attribution":
+    ) -> Attribution:
         """An answer that favours nobody."""
         even = dict.fromkeys(candidates, 1 / len(candidates))
         return Attribution(text.works[0].file, words, outcome, even, ErrorRates(words), text, model, without)

@@ -48,7 +48,7 @@ class Yardstick:
         return self.strength(sums, 0, sums.best_split(0, len(likeness), shortest) or 0, len(likeness))
 
     @staticmethod
-    def of_works(folds: list[HeldOutWriters], windows: int, false_changes: float) -> "Yardstick | None":
+    def of_works(folds: list[HeldOutWriters], windows: int, false_changes: float) -> Yardstick | None:
         """The statistic that works by one author seldom reach. None if too few of them are long enough.
 
         Above their median, the works' statistics are taken to have an exponential tail. A text that is k times as
@@ -77,7 +77,7 @@ class Yardstick:
         return replace(raw, threshold=float(median + mean_excess * np.log(chances / 2 / false_changes)))
 
     @staticmethod
-    def of_shuffles(likeness: np.ndarray, shortest: int) -> "Yardstick":
+    def of_shuffles(likeness: np.ndarray, shortest: int) -> Yardstick:
         """The largest statistic among random orders of the text's own windows: a permutation test at 5%."""
         random = np.random.default_rng(0)
         orders = (random.permutation(len(likeness)) for _ in range(_SHUFFLES))

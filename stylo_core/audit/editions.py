@@ -6,6 +6,7 @@ are told apart by their marks (`marks`) and by their spelling (`variants`).
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from stylo_core.audit.variants import FEWEST_PAIRS, Variants, find_variants, res
 from stylo_core.corpus.words import divided_like, tokens_of
 from stylo_core.corpus.work import Corpus, Finding, Work
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.text.phrases import joined, listed
 from stylo_core.text.tokens import Tokens, codes_of
 
@@ -67,7 +67,7 @@ class _Editions:
     variants: Variants
     common: Cuts
 
-    @lazy
+    @cached_property
     def dividing_marks(self) -> list[Mark]:
         return [
             mark
@@ -75,7 +75,7 @@ class _Editions:
             if np.fmax.reduce(shares) - np.fmin.reduce(shares) > MARKED_SHARE
         ]
 
-    @lazy
+    @cached_property
     def _order(self) -> np.ndarray:
         return np.argsort(self.codes)
 
@@ -84,7 +84,7 @@ class _Editions:
         nearest = self._order.take(np.searchsorted(self.codes, codes, sorter=self._order), mode="clip")
         return np.where(self.codes[nearest] == codes, nearest, len(self.codes))
 
-    @lazy
+    @cached_property
     def differ_in_spelling(self) -> bool:
         return bool(self.variants.distances.max() >= RESPELT_SHARE)
 

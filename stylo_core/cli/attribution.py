@@ -84,7 +84,7 @@ def attribute(
         (warn if output.json else say)(record.sentence())
 
 
-def _rows(answers: list["Attribution"], explain: bool) -> list[dict[str, Any]]:
+def _rows(answers: list[Attribution], explain: bool) -> list[dict[str, Any]]:
     from stylo_core.attribution.robustness import METHODS, QUICK_METHODS, agreement, second_opinions
 
     rows: list[dict[str, Any]] = []
@@ -104,7 +104,7 @@ def _rows(answers: list["Attribution"], explain: bool) -> list[dict[str, Any]]:
     return rows
 
 
-def _print_in_full(answer: "Attribution", row: dict[str, Any]) -> None:
+def _print_in_full(answer: Attribution, row: dict[str, Any]) -> None:
     from stylo_core.attribution.wording import percent
 
     lines = [f"{answer.file}: {answer.sentence()}"]
@@ -117,7 +117,7 @@ def _print_in_full(answer: "Attribution", row: dict[str, Any]) -> None:
         show_table(row["second_opinions"])
 
 
-def _print_briefly(answers: list["Attribution"]) -> None:
+def _print_briefly(answers: list[Attribution]) -> None:
     """A table, then each different answer in words, and each caveat once."""
     from stylo_core.export.exhibits.verdicts import verdicts
 
@@ -129,10 +129,10 @@ def _print_briefly(answers: list["Attribution"]) -> None:
     say("\n".join(["", *reasons, *dict.fromkeys(note for answer in answers for note in answer.caveats())]))
 
 
-def _exhibits(answers: list["Attribution"], order: list[str]) -> dict[str, Callable[[], "Exhibit"]]:
+def _exhibits(answers: list[Attribution], order: list[str]) -> dict[str, Callable[[], Exhibit]]:
     from stylo_core.export.exhibits import verdicts
 
-    def about_one(name: str) -> "Exhibit":
+    def about_one(name: str) -> Exhibit:
         return verdicts.of_answer(the_only(answers), order)[name]()
 
     return {"verdicts": lambda: verdicts.verdicts(answers)} | {

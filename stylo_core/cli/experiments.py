@@ -61,7 +61,7 @@ class Protocol(WordChoice):
         return Settings(**(self.fields() | fields))
 
 
-def warn_of_findings(corpus: "Corpus") -> None:
+def warn_of_findings(corpus: Corpus) -> None:
     """Say on standard error what the audit has found that could make a score false."""
     from stylo_core.audit.checks import bearing_on
 
@@ -69,7 +69,7 @@ def warn_of_findings(corpus: "Corpus") -> None:
         warn(f"Caution: {finding.message}")
 
 
-def warn_of_encoder(corpus: "Corpus", settings: Settings, feature_sets: Iterable[str | None] = ()) -> None:
+def warn_of_encoder(corpus: Corpus, settings: Settings, feature_sets: Iterable[str | None] = ()) -> None:
     """If the encoder is used, say on standard error what it cannot show, and whether it reads a sample."""
     from stylo_core.features.encoder import CAUTION
     from stylo_core.features.families import has_encoder

@@ -59,7 +59,7 @@ class Output:
         """Whether the command should call `deliver` instead of printing its usual answer."""
         return self.exhibit is not None or self.output is not None
 
-    def deliver(self, exhibits: Mapping[str, Callable[[], "Exhibit"]], default: str | None = None) -> None:
+    def deliver(self, exhibits: Mapping[str, Callable[[], Exhibit]], default: str | None = None) -> None:
         """Make the exhibit that was asked for, and write it to its file or print its table.
 
         Parameters

@@ -41,8 +41,8 @@ class Opened:
         All the works.
     """
 
-    corpus: "Corpus"
-    whole: "Corpus"
+    corpus: Corpus
+    whole: Corpus
 
     def order(self, column: str = "author") -> list[str]:
         """The classes that fix the colours of a chart. Narrowing changes none, as on a page."""
@@ -104,11 +104,11 @@ class Loading:
             warn(note.message)
         return Opened(corpus, whole)
 
-    def texts(self, source: str | Path) -> "Corpus":
+    def texts(self, source: str | Path) -> Corpus:
         """Read questioned texts: cleaned and split as asked, but neither labelled by a pattern nor narrowed."""
         return replace(self, names=None, only=None, pack=False, full_text=False).open(source).corpus
 
-    def settings(self, corpus: "Corpus") -> dict[str, Any]:
+    def settings(self, corpus: Corpus) -> dict[str, Any]:
         """What a command's JSON adds to its ``settings``, so that they tell which text was used."""
         options = asdict(self)
         del options["pack"], options["full_text"]

@@ -58,8 +58,8 @@ class _Source:
         How it was read.
     """
 
-    texts: "Texts"
-    select: Callable[..., "Frequencies"]
+    texts: Texts
+    select: Callable[..., Frequencies]
     settings: dict[str, Any]
 
 
@@ -154,7 +154,7 @@ def _read_table(path: Path, comparing: Comparing, words: list[str] | None) -> _S
     authors = [re.split("[_/]", name)[0] for name in whole.texts]
     chosen = whole.select(comparing.mfw, comparing.culling, words)
 
-    def select(**choice: Any) -> "Frequencies":
+    def select(**choice: Any) -> Frequencies:
         return whole.select(**choice) if choice else whole
 
     texts = Texts(chosen, comparing.measure, authors, authors, sorted(set(authors)))
@@ -177,14 +177,14 @@ def _read_corpus(source: str, comparing: Comparing, words: list[str] | None, loa
         drop_pronouns=comparing.drop_pronouns,
     )
 
-    def select(mfw: int = MOST_FEATURES, **choice: Any) -> "Frequencies":
+    def select(mfw: int = MOST_FEATURES, **choice: Any) -> Frequencies:
         return count(mfw=mfw, **choice).frequencies
 
     texts = Texts(table.frequencies, comparing.measure, table.labels(), table.labels(column), opened.order(column))
     return _Source(texts, select, loading.settings(opened.corpus))
 
 
-def _print_nearest(texts: "Texts", settings: dict[str, Any], as_json: bool) -> None:
+def _print_nearest(texts: Texts, settings: dict[str, Any], as_json: bool) -> None:
     from stylo_core.export.exhibits.neighbours import nearest
 
     table = nearest(texts).table
@@ -194,7 +194,7 @@ def _print_nearest(texts: "Texts", settings: dict[str, Any], as_json: bool) -> N
     _print_csv(table.columns, table.itertuples(index=False))
 
 
-def _print_matrix(texts: "Texts", settings: dict[str, Any], as_json: bool) -> None:
+def _print_matrix(texts: Texts, settings: dict[str, Any], as_json: bool) -> None:
     from stylo_core.models.distances import MOST_TEXTS
 
     names = texts.table.texts

@@ -71,7 +71,7 @@ def show_table(rows: Iterable[Mapping[str, Any]], *columns: str) -> None:
 def _print_padded(lines: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print("   ".join(map(str.ljust, line, widths)).rstrip())
+        print("   ".join(map(str.ljust, line, widths, strict=True)).rstrip())
 
 
 def _print_wrapped(headings: list[str], cells: list[list[str]]) -> None:

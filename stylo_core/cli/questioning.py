@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -16,7 +16,6 @@ from stylo_core.errors import StyloError
 if TYPE_CHECKING:
     from stylo_core.corpus.work import Corpus
 
-T = TypeVar("T")
 
 Background = Annotated[
     str, Option(metavar="NAME|CORPUS|none", help="Other writers. By default, the bundled ones of the texts' language.")
@@ -58,7 +57,7 @@ def getting_ready() -> AbstractContextManager[None]:
     return meanwhile(load_detector)
 
 
-def read_texts(paths: Sequence[Path], loading: Loading) -> "Corpus":
+def read_texts(paths: Sequence[Path], loading: Loading) -> Corpus:
     """The works of several files or folders as one corpus, each named by its path."""
     corpora = [loading.texts(path) for path in paths]
     if len(corpora) == 1 and not corpora[0].source.has_text:
@@ -72,7 +71,7 @@ def read_texts(paths: Sequence[Path], loading: Loading) -> "Corpus":
     return replace(corpora[0], name="questioned", works=tuple(works))
 
 
-def just_one(texts: "Corpus", name: str | None) -> "Corpus":
+def just_one(texts: Corpus, name: str | None) -> Corpus:
     """The text whose path is `name`, or ends in it. Without a name, all of them."""
     if name is None:
         return texts
@@ -84,7 +83,7 @@ def just_one(texts: "Corpus", name: str | None) -> "Corpus":
     return texts.having(found)
 
 
-def the_only(answers: Sequence[T]) -> T:
+def the_only[T](answers: Sequence[T]) -> T:
     """The answer that an exhibit about one text is made of."""
     if len(answers) > 1:
         raise StyloError(f"This exhibit shows one text, and there are {len(answers)}; choose one with --text.")

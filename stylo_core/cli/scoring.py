@@ -78,7 +78,7 @@ def evaluate(
         say(f"\nCaution: {finding.message}")
 
 
-def _as_json(score: "Score", loading: Loading, corpus: "Corpus") -> dict[str, Any]:
+def _as_json(score: Score, loading: Loading, corpus: Corpus) -> dict[str, Any]:
     result = score.as_dict()
     result["settings"] |= loading.settings(corpus)
     return result

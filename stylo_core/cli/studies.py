@@ -57,7 +57,7 @@ def federalist(
     say(f"\n{exhibits.source_note(corpus)}")
 
 
-def _edition(file: Path) -> "Corpus":
+def _edition(file: Path) -> Corpus:
     from stylo_core.io.federalist import read_federalist
     from stylo_core.io.formats.plain import decode
     from stylo_core.io.limits import LIMITS, Tally
@@ -170,7 +170,7 @@ def replicate(
     _print_replication(result)
 
 
-def _check_needs(paper: str, corpus: "Corpus", tagger: str | None, complete: bool) -> None:
+def _check_needs(paper: str, corpus: Corpus, tagger: str | None, complete: bool) -> None:
     """Refuse before the long run if a tagger that was named, or anything that a complete run needs, is missing."""
     from stylo_core.features.tagging import tagger_for
 
@@ -180,7 +180,7 @@ def _check_needs(paper: str, corpus: "Corpus", tagger: str | None, complete: boo
         Loading(full_text=True).open("federalist")
 
 
-def _print_replication(result: "Replication") -> None:
+def _print_replication(result: Replication) -> None:
     for table in dict.fromkeys(row["table"] for row in result.rows):
         # Counts of papers are stored as medians, and 1.0 would print as the share 1.000.
         rows = [_as_counts(row) if table == "Federalist" else row for row in result.rows if row["table"] == table]

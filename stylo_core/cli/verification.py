@@ -76,7 +76,7 @@ def verify(
         say("\n  ".join([*lines, *one.caveats()]))
 
 
-def _cases(folder: Path, options: dict[str, Any], loading: Loading) -> dict[str, "Verification"]:
+def _cases(folder: Path, options: dict[str, Any], loading: Loading) -> dict[str, Verification]:
     """Each case is read and answered alone. Only the background is shared."""
     import stylo_core as stylo
     from stylo_core.features.background import read_background
@@ -101,7 +101,7 @@ def _cases(folder: Path, options: dict[str, Any], loading: Loading) -> dict[str,
     return found
 
 
-def _deliver(found: list["Verification"], output: Output) -> None:
+def _deliver(found: list[Verification], output: Output) -> None:
     from stylo_core.export.exhibits import verdicts
 
     def pair() -> list[str]:

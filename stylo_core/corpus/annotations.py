@@ -25,7 +25,7 @@ class Annotations:
     tags: tuple[str, ...]
 
     @classmethod
-    def of(cls, tokens: Iterable[tuple[int, int, str, str]]) -> "Annotations | None":
+    def of(cls, tokens: Iterable[tuple[int, int, str, str]]) -> Annotations | None:
         """Gather tokens, each given as (start, end, lemma, tag). No tokens give None."""
         columns = tuple(zip(*tokens, strict=True))
         return cls(*columns) if columns else None

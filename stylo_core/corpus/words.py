@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,12 +12,11 @@ from stylo_core.runtime.threads import each
 from stylo_core.text.language import detect
 from stylo_core.text.tokens import Rule, Tokens, tokenize
 
-T = TypeVar("T")
 _WORKS_FOR_LANGUAGE = 25
 _CHARACTERS_WORTH_A_THREAD = 10_000
 
 
-def each_work(function: Callable[[Work], T], works: Sequence[Work]) -> list[T]:
+def each_work[T](function: Callable[[Work], T], works: Sequence[Work]) -> list[T]:
     """`function` of each work: on every core, unless they are so short that threads would only wait for each other."""
     if sum(len(work.text) for work in works) < _CHARACTERS_WORTH_A_THREAD * len(works):
         return [function(work) for work in works]

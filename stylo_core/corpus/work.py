@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from stylo_core.corpus.source import TEXT, Source, StoredCounts
 from stylo_core.corpus.spelling import Respelling, respellings_within
 from stylo_core.errors import StyloError
 from stylo_core.runtime.identity import NOBODY, Owner, digest
-from stylo_core.runtime.lazy import lazy
 
 _PARAGRAPH_BREAK = "\n\n"
 _PERIOD_YEARS = 25
@@ -85,7 +85,7 @@ class Work:
         mappings = (sorted(self.metadata.items()), sorted(self.typography.items()))
         return counted, others, digest(self.divisions, self.respellings, mappings)
 
-    def excerpt(self, ranges: Iterable[tuple[int, int]]) -> "Work":
+    def excerpt(self, ranges: Iterable[tuple[int, int]]) -> Work:
         """Cut the work down to some stretches of its text.
 
         Use this and never `replace(work, text=...)`, which would leave the divisions and annotations pointing at
@@ -132,13 +132,13 @@ class Work:
         starts, ends = self._division_bounds
         return np.flatnonzero((starts < end) & (ends > start)).tolist()
 
-    @lazy
+    @cached_property
     def _division_bounds(self) -> tuple[np.ndarray, np.ndarray]:
         starts = np.array([division.start for division in self.divisions], np.int32)
         ends = np.array([division.end for division in self.divisions], np.int32)
         return starts, ends
 
-    @lazy
+    @cached_property
     def checksum(self) -> str:
         """The SHA-256 of the cleaned text in UTF-8."""
         return hashlib.sha256((self.text or repr(self.blocks)).encode("utf-8", "replace")).hexdigest()
@@ -240,7 +240,7 @@ class Corpus:
         """Its source, if that is not the text. Code above `features/` asks `source` instead."""
         return self.source if isinstance(self.source, StoredCounts) else None
 
-    @lazy
+    @cached_property
     def owner(self) -> Owner:
         """The owner of its first private work."""
         return next((work.owner for work in self.works if work.owner), NOBODY)
@@ -250,7 +250,7 @@ class Corpus:
         """Whether it holds a work that may never reach the disk."""
         return bool(self.owner)
 
-    @lazy
+    @cached_property
     def is_divided(self) -> bool:
         """Whether its words were taken as they stand between spaces."""
         return any(work.divided for work in self.works)
@@ -260,7 +260,7 @@ class Corpus:
         """False if all its texts were read as they were typed, with `fold=False`."""
         return not self.works or any(work.folded for work in self.works)
 
-    def owned_by(self, owner: Owner) -> "Corpus":
+    def owned_by(self, owner: Owner) -> Corpus:
         """The same corpus as this owner's private data."""
         return self.having(replace(work, owner=owner) for work in self.works)
 
@@ -288,20 +288,21 @@ class Corpus:
 
     def classes(self, column: str) -> list[str]:
         """The values that its works have in a column, sorted."""
-        if column not in self._classes:
-            self._classes[column] = sorted({label for work in self.works if (label := work.label(column))})
-        return list(self._classes[column])
+        by_column = self._classes
+        if column not in by_column:
+            by_column[column] = sorted({label for work in self.works if (label := work.label(column))})
+        return list(by_column[column])
 
-    @lazy
+    @cached_property
     def _classes(self) -> dict[str, list[str]]:
         """By column. A page asks at every run, and there may be very many works."""
         return {}
 
-    def having(self, works: Iterable[Work]) -> "Corpus":
+    def having(self, works: Iterable[Work]) -> Corpus:
         """The same corpus with these works in place of its own."""
         return replace(self, works=tuple(works))
 
-    def where(self, column: str, values: Iterable[str]) -> "Corpus":
+    def where(self, column: str, values: Iterable[str]) -> Corpus:
         """Narrow the corpus by a column.
 
         Parameters

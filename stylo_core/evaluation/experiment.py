@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,6 @@ from stylo_core.models.presets import default_features, default_model, with_defa
 from stylo_core.models.problem import Problem
 from stylo_core.models.ridge import penalty_for
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import meanwhile, one_blas_thread
 from stylo_core.settings import TOPIC_FIELDS, Settings
 
@@ -88,7 +88,7 @@ class Experiment:
     on_fold: Callable[[float, int, int], object] | None = field(default=None, compare=False)
 
     @staticmethod
-    def of(corpus: Corpus, settings: Settings) -> "Experiment":
+    def of(corpus: Corpus, settings: Settings) -> Experiment:
         """The experiment that these settings mean on this corpus."""
         settings = with_defaults(corpus, settings)
         if settings.segment != corpus.source.block or settings.sample:
@@ -137,12 +137,12 @@ class Experiment:
         used = set(self.settings.changed()) - self.unused_options()
         self.settings.refuse_unused(f"A score on {self.settings.features}", used)
 
-    @lazy
+    @cached_property
     def known(self) -> Known:
         """The works that are learnt from."""
         return known_works(self.corpus, self.settings.target, self.settings.sample)
 
-    @lazy
+    @cached_property
     def segments(self) -> Segments:
         """The known works, cut up."""
         return cut(self.known.words, self.settings.segment)
@@ -157,7 +157,7 @@ class Experiment:
         """How texts become what is counted."""
         return Layering.of(self.known.corpus, self.settings)
 
-    @lazy
+    @cached_property
     def design(self) -> Design:
         """The segments by the features. It uses no labels, so all folds share it."""
         return Design.fit(extractors(self.layering, self.segments, self.settings), self.known.corpus, self.segments)
@@ -247,7 +247,7 @@ class Experiment:
         tested_classes = int(np.count_nonzero(self.known.group_counts > 1))
         return len(np.unique(groups)) == len(groups) and tested_classes > 1
 
-    @lazy
+    @cached_property
     def _folds(self) -> list[Split]:
         self._check_segment_lengths()
         return self.splits()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,7 +16,6 @@ from stylo_core.corpus.work import Corpus, Work
 from stylo_core.errors import StyloError
 from stylo_core.evaluation.folds import count_groups
 from stylo_core.features.segments import LADDER
-from stylo_core.runtime.lazy import lazy
 
 FEWEST_AUTHORS = 3
 """A class with fewer, such as a gender, cannot be told from the people in it."""
@@ -61,7 +61,7 @@ class Known:
         by_author = split == "author" or (split != "work" and self.target != "author")
         return self.author_group if by_author else self.work_group
 
-    @lazy
+    @cached_property
     def group_counts(self) -> np.ndarray:
         """For each class, how many parts of it can be held out."""
         return count_groups(self.labels, self.groups(None))
@@ -92,7 +92,7 @@ class Known:
 
 # A page asks a dozen times in one run. The cache would count the texts against its budget, though the corpus holds
 # them anyway, so each corpus's latest answer is kept here for as long as the corpus lives.
-_latest: "WeakKeyDictionary[Corpus, tuple[object, Known]]" = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Corpus, tuple[object, Known]] = WeakKeyDictionary()
 
 
 def known_works(corpus: Corpus, target: str = "author", sample: int | None = None, *, fewest: int = 2) -> Known:

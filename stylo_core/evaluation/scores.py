@@ -1,13 +1,13 @@
 """What a cross-validation found, and how sure that is."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from stylo_core.corpus.work import Finding
 from stylo_core.evaluation.intervals import interval, resamples
-from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import Settings, one_of
 
 if TYPE_CHECKING:
@@ -106,12 +106,12 @@ class Score:
         one_of("metric", metric, METRICS)
         return interval(self._resampled[metric], self.segments)
 
-    def is_below(self, other: "Score", metric: str = "macro_f1") -> bool:
+    def is_below(self, other: Score, metric: str = "macro_f1") -> bool:
         """Whether `other`, on the same folds, is ahead in at least 97.5% of the same resamples."""
         leads = other._resampled[metric][1:] - self._resampled[metric][1:]
         return bool(np.quantile(leads, 0.025) > 0)
 
-    def confusion(self) -> "pd.DataFrame":
+    def confusion(self) -> pd.DataFrame:
         """The confusion matrix.
 
         Returns
@@ -188,7 +188,7 @@ class Score:
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *(f"Caution: {finding.message}" for finding in self.findings)])
 
-    @lazy
+    @cached_property
     def _resampled(self) -> dict[str, np.ndarray]:
         """Each metric on the real sample, then on each resample."""
         draws, column = resamples(self.group)

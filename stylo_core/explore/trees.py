@@ -28,7 +28,7 @@ class Branch:
     """
 
     height: float
-    children: tuple["Branch", ...] = ()
+    children: tuple[Branch, ...] = ()
     leaf: int = -1
     support: float | None = None
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from stylo_core.features.windows import separate_windows
 from stylo_core.io.loading import load
 from stylo_core.io.pack import SUFFIX, read_pack
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.paths import DATA
 
 BUNDLED_BACKGROUNDS = {"en": "eltec-english", "fr": "french-25", "de": "eltec-german"}
@@ -49,12 +49,12 @@ class Background:
     corpus: Corpus
     whole: Corpus
 
-    @lazy
+    @cached_property
     def names(self) -> list[str]:
         """Its writers. A work without an author counts as a writer of its own."""
         return list(dict.fromkeys(map(_writer_of, self.corpus.works)))
 
-    @lazy
+    @cached_property
     def writers(self) -> np.ndarray:
         """Each work's writer, by their place in `names`."""
         number = {name: place for place, name in enumerate(self.names)}

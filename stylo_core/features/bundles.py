@@ -36,7 +36,7 @@ class Bundle:
     word_edges: np.ndarray
 
     @staticmethod
-    def of(layering: Layering, layer: str, corpus: Corpus, places: np.ndarray) -> "Bundle":
+    def of(layering: Layering, layer: str, corpus: Corpus, places: np.ndarray) -> Bundle:
         """The bundle of the works at these places in a corpus."""
         joined = layering.layer(layer, *(corpus.works[place] for place in places.tolist()))
         word_edges = np.concatenate([[0], np.cumsum(word_counts(corpus)[places])])

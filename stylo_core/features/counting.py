@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from stylo_core.runtime.kernels import kernel
-from stylo_core.runtime.lazy import lazy
 
 MOST_COLUMNS = 65_000
 """A column's number is stored in 16 bits."""
@@ -41,7 +41,7 @@ class Counts:
     def __len__(self) -> int:
         return len(self.totals)
 
-    def __getitem__(self, rows: np.ndarray) -> "Counts":
+    def __getitem__(self, rows: np.ndarray) -> Counts:
         lengths = np.diff(self.pointers)[rows]
         pointers = np.concatenate([[0], np.cumsum(lengths)])
         starts = self.pointers[:-1][rows]
@@ -54,7 +54,7 @@ class Counts:
         """The square root of every count that may occur, since looking one up is quicker than taking it."""
         return _ROOTS if self.values.dtype == np.uint16 else self._roots_of_large_counts
 
-    @lazy
+    @cached_property
     def _roots_of_large_counts(self) -> np.ndarray:
         return np.sqrt(np.arange(self.values.max(initial=0) + 1, dtype=np.float32))
 
@@ -73,7 +73,7 @@ class Counts:
         return _fill(self.pointers, self.columns, self.values, table)
 
     @staticmethod
-    def of(table: np.ndarray, totals: np.ndarray) -> "Counts":
+    def of(table: np.ndarray, totals: np.ndarray) -> Counts:
         """The sparse form of a full table of whole numbers, whose rows were counted among `totals` n-grams."""
         rows, columns = np.nonzero(table)
         pointers = np.searchsorted(rows, np.arange(len(table) + 1))
@@ -81,7 +81,7 @@ class Counts:
         return Counts(pointers, columns.astype(np.uint16), values, totals.astype(np.int64), table.shape[1])
 
     @staticmethod
-    def stack(parts: Sequence["Counts"]) -> "Counts":
+    def stack(parts: Sequence[Counts]) -> Counts:
         """The rows of all the parts, in order."""
         pointers = np.cumsum(np.concatenate([[0], *(np.diff(part.pointers) for part in parts)]))
         columns = np.concatenate([part.columns for part in parts])

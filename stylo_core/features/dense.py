@@ -27,7 +27,7 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: np.ndarray) -> "Vectors":
+    def __getitem__(self, rows: np.ndarray) -> Vectors:
         return Vectors(self.values[rows], None if self.totals is None else self.totals[rows], self.length)
 
     @property
@@ -46,7 +46,7 @@ class Vectors:
         return values if self.is_signed else np.sqrt(values)
 
     @staticmethod
-    def stack(parts: Sequence["Vectors"]) -> "Vectors":
+    def stack(parts: Sequence[Vectors]) -> Vectors:
         """The rows of all the parts, in order."""
         values = np.vstack([part.values for part in parts])
         totals = [part.totals for part in parts if part.totals is not None]

@@ -71,7 +71,7 @@ class Design:
         return self.tables
 
     @staticmethod
-    def fit(extractors: Sequence[Extractor], corpus: Corpus, segments: Segments, *, keep: bool = True) -> "Design":
+    def fit(extractors: Sequence[Extractor], corpus: Corpus, segments: Segments, *, keep: bool = True) -> Design:
         """Count features in segments, and scale them by those same segments.
 
         Parameters
@@ -96,7 +96,7 @@ class Design:
         return Design(extractors, blocks, segments)
 
     @staticmethod
-    def stack(designs: Sequence["Design"]) -> "Design":
+    def stack(designs: Sequence[Design]) -> Design:
         """The rows of several designs of one `Space`, in order, whatever sources they were counted from.
 
         Each design's works are numbered on from the highest of the design before.
@@ -126,18 +126,18 @@ class Design:
         """What each block's values are multiplied by."""
         return float(len(self.tables) ** -0.5)
 
-    def reweighted(self, factors: Sequence[np.ndarray]) -> "Design":
+    def reweighted(self, factors: Sequence[np.ndarray]) -> Design:
         """With each feature's weight multiplied by a factor. `factors` has an array for each block."""
         pairs = zip(self.tables, factors, strict=True)
         return replace(self, tables=each(lambda pair: pair[0].reweighted(pair[1]), pairs))
 
-    def weighted(self, shares: Sequence[float]) -> "Design":
+    def weighted(self, shares: Sequence[float]) -> Design:
         """The design whose Gram matrix is the mean of the blocks' matrices, weighted in proportion to `shares`."""
         lengths = np.sqrt(np.asarray(shares) / np.mean(shares)).tolist()
         pairs = zip(self.tables, lengths, strict=True)
         return replace(self, tables=each(lambda pair: pair[0].at_length(pair[1]), pairs))
 
-    def rows(self, rows: np.ndarray) -> "Design":
+    def rows(self, rows: np.ndarray) -> Design:
         """Only these rows, scaled as they were."""
         blocks = [block.scaling.apply(block.table[rows]) for block in self.tables]
         return Design(self.extractors, blocks, self.segments[rows])
@@ -155,7 +155,7 @@ class Design:
         return np.mean([block.squared_lengths() for block in self.tables], axis=0)
 
     @one_blas_thread
-    def cross_gram(self, other: "Design") -> np.ndarray:
+    def cross_gram(self, other: Design) -> np.ndarray:
         """The inner products of these rows with those of another design of the same `Space`: rows by other rows."""
         self._check_same_space(other)
         total = cross_gram(self.tables, other.tables)
@@ -220,7 +220,7 @@ class Design:
         is_skewed_left = (points**3).sum(axis=0) < 0
         return points * np.where(is_skewed_left, -1, 1)
 
-    def _check_same_space(self, other: "Design") -> None:
+    def _check_same_space(self, other: Design) -> None:
         for ours, theirs in zip(self.tables, other.tables, strict=True):
             if ours.scaling is not theirs.scaling and identify(ours.scaling) != identify(theirs.scaling):
                 raise ValueError("the designs were scaled differently; place both in one Space")
@@ -240,7 +240,7 @@ class Space:
     scalings: Sequence[Scaling]
 
     @staticmethod
-    def of(design: Design) -> "Space":
+    def of(design: Design) -> Space:
         """The space in which a design's rows lie."""
         return Space(design.extractors, [block.scaling for block in design.tables])
 

@@ -6,6 +6,7 @@ works: the n-grams, the topics, and the lists of words by which names are found.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,6 @@ from stylo_core.features.topics import Topics
 from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.runtime.cache import cached
 from stylo_core.runtime.identity import digest
-from stylo_core.runtime.lazy import lazy
 
 
 def detached(space: Space) -> Space:
@@ -48,7 +48,7 @@ class _FixedVocabulary(Vocabulary):
     keys: np.ndarray
     spellings: list[str]
 
-    @lazy
+    @cached_property
     def index(self) -> Index:
         return Index(self.keys)
 

@@ -69,7 +69,7 @@ class Encoder:
     whitening: np.ndarray | None = field(default=None, repr=False)
 
     @staticmethod
-    def of(layering: Layering, segments: Segments, number: int, settings: Settings) -> "Encoder":
+    def of(layering: Layering, segments: Segments, number: int, settings: Settings) -> Encoder:
         """The encoder that `settings` name, or else the one for the known works' language."""
         if layering.words.drops_words:
             raise StyloError("The encoder reads whole passages, so no word can be left out; choose one or the other.")
@@ -77,7 +77,7 @@ class Encoder:
         names_only = Layering(layering.known, layering.mask, layering.tagger)
         return Encoder(names_only, checkpoint, may_fetch=settings.encoder is not None)
 
-    def fitted(self, segments: Segments) -> "Encoder":
+    def fitted(self, segments: Segments) -> Encoder:
         """With the whitening that these segments of the known works give. They are encoded now."""
         read = self._overlaps(self.layering.known, segments).read
         return replace(self, whitening=_whitening(replace(self, weight=1.0), read))
@@ -138,7 +138,7 @@ class Encoder:
         matrix = csr_array((shares.astype(np.float32), places), shape=(len(segments), len(vectors)))
         return matrix, vectors, overlaps.starts
 
-    def _overlaps(self, corpus: Corpus, segments: Segments) -> "_Overlaps":
+    def _overlaps(self, corpus: Corpus, segments: Segments) -> _Overlaps:
         if corpus.source.has_text:
             return _Overlaps.of(word_counts(corpus), segments, STRETCH, self.one_in)
         return _Overlaps.of(word_counts(corpus), segments, corpus.source.block, 1)
@@ -226,7 +226,7 @@ class _Overlaps:
     starts: np.ndarray
 
     @staticmethod
-    def of(lengths: np.ndarray, segments: Segments, size: int, one_in: int) -> "_Overlaps":
+    def of(lengths: np.ndarray, segments: Segments, size: int, one_in: int) -> _Overlaps:
         step = size * one_in
         firsts = segments.start // step
         counts = -(-segments.stop // step) - firsts

@@ -33,18 +33,18 @@ class Profiles:
     work: np.ndarray
 
     @staticmethod
-    def of(layering: Layering, corpus: Corpus, windows: Segments) -> "Profiles":
+    def of(layering: Layering, corpus: Corpus, windows: Segments) -> Profiles:
         """Measure windows by the commonest words of the layering's own works."""
         counts = Vocabulary(layering, "word", 1, COMMON_WORDS).count(corpus, windows)
         frequencies = counts.dense() / np.maximum(counts.totals, 1)[:, None].astype(np.float32)
         return Profiles(np.sqrt(frequencies[:, :GRAMMAR_WORDS]), 1 - frequencies.sum(axis=1), windows.work)
 
-    def followed_by(self, other: "Profiles") -> "Profiles":
+    def followed_by(self, other: Profiles) -> Profiles:
         """These windows and another corpus's."""
         works = np.concatenate([self.work, other.work + self.work.max() + 1])
         return Profiles(np.vstack([self.grammar, other.grammar]), np.concatenate([self.rare, other.rare]), works)
 
-    def differ_in_grammar(self, texts: "Profiles", lengths: np.ndarray, usual: float) -> np.ndarray:
+    def differ_in_grammar(self, texts: Profiles, lengths: np.ndarray, usual: float) -> np.ndarray:
         """For each text, whether its mean squared z-score is above that of the share `usual` of these passages.
 
         `lengths` gives each text's length in windows. It is set beside passages that are as long.
@@ -61,7 +61,7 @@ class Profiles:
         }
         return distance(means_by_work(texts.grammar, texts.work)) > [limits[run_length(one)] for one in lengths]
 
-    def differ_in_vocabulary(self, texts: "Profiles", lengths: np.ndarray, usual: float) -> np.ndarray:
+    def differ_in_vocabulary(self, texts: Profiles, lengths: np.ndarray, usual: float) -> np.ndarray:
         """For each text, whether it has more rare words than the share `usual` of these passages of its length."""
         limits = {
             length: np.quantile(run_means(self.rare, self.work, length)[0], usual)

@@ -7,6 +7,7 @@ user leaves out becomes a gap, and no feature holds a gap.
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from stylo_core.features.lexicon import Lexicon, lexicon_of
 from stylo_core.features.tagging import FUNCTION_TAGS, Tags, tagger_for, tags_of
 from stylo_core.features.word_options import WordOptions
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import Settings
 from stylo_core.text.tokens import WORD, Rule, Tokens, code_points, codes_of, hash_spans
 
@@ -56,7 +56,7 @@ class Layer:
         return self.codes.nbytes + 4 * self.word_starts.nbytes
 
     @staticmethod
-    def end_to_end(layers: Sequence["Layer"]) -> "Layer":
+    def end_to_end(layers: Sequence[Layer]) -> Layer:
         """The layers of several works as one."""
         edges = np.cumsum([0, *(len(layer.codes) for layer in layers)])
         word_starts = [layer.word_starts[:-1] + edge for layer, edge in zip(layers, edges, strict=False)]
@@ -91,7 +91,7 @@ class Layering:
     words: WordOptions = field(default_factory=WordOptions)
 
     @staticmethod
-    def of(known: Corpus, settings: Settings) -> "Layering":
+    def of(known: Corpus, settings: Settings) -> Layering:
         """The layering that some settings ask for, with their word lists and culling."""
         return Layering(known, settings.mask, settings.tagger, WordOptions.of(settings, known))
 
@@ -126,7 +126,7 @@ def _names(known: Corpus, mask: str, tagger: str | None, works: tuple[Work, ...]
     parts = [tokens_of(work, known.source.rule) for work in works]
     if mask == "tagger":
         tags = [tags_of(work, tagger_for(known, tagger)) for work in works]
-        return np.concatenate(list(map(_proper_nouns, parts, tags)))
+        return np.concatenate(list(map(_proper_nouns, parts, tags, strict=True)))
     if mask == "none" or known.source.mask == "none":
         return np.zeros(sum(len(tokens.codes) for tokens in parts), bool)
     return lexicon_of(known).names(*parts)
@@ -148,25 +148,25 @@ class _Text:
         [work] = self.works
         return work
 
-    @lazy
+    @cached_property
     def string(self) -> str:
         return "".join(work.text for work in self.works)
 
-    @lazy
+    @cached_property
     def tokens(self) -> Tokens:
         rule = self.layering.known.source.rule
         joined = _joined_tokens(self.works, rule) if len(self.works) > 1 else None
         return joined or tokens_of(self.work, rule)
 
-    @lazy
+    @cached_property
     def lexicon(self) -> Lexicon:
         return lexicon_of(self.layering.known)
 
-    @lazy
+    @cached_property
     def tags(self) -> Tags:
         return tags_of(self.work, tagger_for(self.layering.known, self.layering.tagger))
 
-    @lazy
+    @cached_property
     def masks(self) -> np.ndarray:
         """For each token, the code point of `NAME` or `GAP` if one stands for it, and else zero."""
         is_name = self.layering.names(*self.works)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from stylo_core.errors import StyloError
 from stylo_core.features.counting import Counts
 from stylo_core.features.products import lanes
 from stylo_core.runtime import jobs
@@ -80,9 +81,16 @@ def fit_dense(counts: Counts, topics: int, seed: int = 0) -> TopicModel:
 
 def fit_gensim(counts: Counts, topics: int, seed: int = 0, *, passes: int = 20) -> TopicModel:
     """The same model by gensim, in batch mode: the reference, and much slower."""
-    from gensim.matutils import Sparse2Corpus
-    from gensim.models import LdaModel
     from scipy.sparse import csr_matrix
+
+    try:
+        from gensim.matutils import Sparse2Corpus
+        from gensim.models import LdaModel
+    except ImportError as error:
+        raise StyloError(
+            "gensim is not installed; choose the dense engine, or run install_gensim.py, which comes with Stylo Lab's "
+            "source, with the Python that runs Stylo Lab."
+        ) from error
 
     documents = list(Sparse2Corpus(csr_matrix(counts.sparse()), documents_columns=False))
     model = LdaModel(

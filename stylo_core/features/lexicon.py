@@ -6,6 +6,7 @@ text are found. No other text has a say.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from stylo_core.features.capitals import PAGE, Capitals, Cues, caseless, count_s
 from stylo_core.features.counting import Index, frequencies
 from stylo_core.features.short_works import bundled, concatenated
 from stylo_core.runtime.cache import cached
-from stylo_core.runtime.lazy import lazy
 from stylo_core.runtime.threads import each
 from stylo_core.text.language import Language, languages
 from stylo_core.text.tokens import CAPITAL, MID_SENTENCE, WORD, Rule, Tokens, codes_of
@@ -57,7 +57,7 @@ class Lexicon:
     language: Language
     rule: Rule = Rule.CURRENT
 
-    @lazy
+    @cached_property
     def cues(self) -> Cues:
         return _cues_of(self.language)
 

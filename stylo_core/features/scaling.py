@@ -50,7 +50,7 @@ class Scaling:
     length: float = 1.0
 
     @staticmethod
-    def fit(table: Table) -> "Scaling":
+    def fit(table: Table) -> Scaling:
         """Learn each feature's mean and weight from the rows of `table`."""
         sums, squares = group_sums(table, np.zeros(len(table), np.int64), 1)
         mean = sums[0] / len(table)
@@ -68,7 +68,7 @@ class Scaling:
         length = table.length if isinstance(table, Vectors) else 1.0
         return Scaling(mean.astype(np.float32), weight.astype(np.float32), unit_rows, length)
 
-    def apply(self, table: Table) -> "Block":
+    def apply(self, table: Table) -> Block:
         """Scale the rows of a table that has the same features."""
         if isinstance(table, Vectors):
             centred = (table.transformed() - self.mean) * self.weight
@@ -121,16 +121,16 @@ class Block(ABC):
         """The number of features."""
         return self.table.width
 
-    def made_from(self, origin: Identity | None) -> "Block":
+    def made_from(self, origin: Identity | None) -> Block:
         """The same block with another `origin`."""
         return replace(self, origin=origin)  # type: ignore[type-var]
 
-    def reweighted(self, factors: np.ndarray) -> "Block":
+    def reweighted(self, factors: np.ndarray) -> Block:
         """With each feature's weight multiplied by its factor, and the rows brought to their length again."""
         weight = (self.scaling.weight * factors).astype(np.float32)
         return replace(self.scaling, weight=weight).apply(self.table)
 
-    def at_length(self, length: float) -> "Block":
+    def at_length(self, length: float) -> Block:
         """With rows of this length."""
         block = replace(self.scaling, length=length).apply(self.table)
         return block.made_from(self.origin and identify(self.origin, length))

@@ -35,7 +35,7 @@ class Segments:
     def __len__(self) -> int:
         return len(self.work)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Segments":
+    def __getitem__(self, rows: np.ndarray | slice) -> Segments:
         return Segments(self.work[rows], self.start[rows], self.stop[rows], self.tested[rows])
 
     @property
@@ -50,7 +50,7 @@ class Segments:
             yield int(self.work[first]), slice(first, last)
 
     @staticmethod
-    def stack(parts: Sequence["Segments"]) -> "Segments":
+    def stack(parts: Sequence[Segments]) -> Segments:
         """The segments of several corpora. Each part's works are numbered on from the highest of the part before."""
         offsets = np.cumsum([0, *(part.work.max(initial=-1) + 1 for part in parts[:-1])])
         return Segments(

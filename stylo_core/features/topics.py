@@ -49,7 +49,7 @@ class Topics:
     seed: int = 0
 
     @staticmethod
-    def of(layering: Layering, segments: Segments, number: int, settings: Settings) -> "Topics":
+    def of(layering: Layering, segments: Segments, number: int, settings: Settings) -> Topics:
         """So many topics, with the kind of words, the engine and the seed that `settings` give."""
         words = choose_words(layering, settings.topic_words, MOST_WORDS[settings.engine])
         return Topics(words, segments, number, settings.engine, settings.seed)

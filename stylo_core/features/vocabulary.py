@@ -59,7 +59,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.index)
 
-    def keep(self, columns: Iterable[int]) -> "Vocabulary":
+    def keep(self, columns: Iterable[int]) -> Vocabulary:
         """The vocabulary of just these columns, in this order."""
         ranks = [int(column) if self.chosen is None else self.chosen[column] for column in columns]
         return replace(self, chosen=tuple(ranks))

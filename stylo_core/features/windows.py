@@ -89,7 +89,7 @@ def _thinned(segments: Segments, most: int, size: int) -> Segments:
     if len(segments) <= most:
         return segments
     counts = np.bincount(segments.work)
-    quotas = range(1, min(counts.max(), most) + 1)
+    quotas = range(1, min(int(counts.max()), most) + 1)
     quota = max((quota for quota in quotas if np.minimum(counts, quota).sum() <= most), default=1)
     rows: list[int] = []
     for work, own in segments.by_work():

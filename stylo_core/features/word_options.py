@@ -33,7 +33,7 @@ class WordOptions:
     culling: float = 0
 
     @staticmethod
-    def of(settings: Settings, known: Corpus) -> "WordOptions":
+    def of(settings: Settings, known: Corpus) -> WordOptions:
         """The options that some settings ask for, with their words cut as the known works' are."""
         drop = list(settings.drop_words)
         if settings.drop_pronouns:

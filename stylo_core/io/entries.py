@@ -37,7 +37,7 @@ class Entry:
     path: str
     size: int
     open: Callable[[], IO[bytes]]
-    beside: Mapping[str, "Entry"] = field(default_factory=dict, repr=False, compare=False)
+    beside: Mapping[str, Entry] = field(default_factory=dict, repr=False, compare=False)
 
     def read(self) -> bytes:
         """Its contents."""
@@ -51,7 +51,7 @@ def unreadable_as(cause: str) -> Iterator[None]:
     """Turn any error into a StyloError with this cause. Libraries raise errors of every kind on a damaged file."""
     try:
         yield
-    except (StyloError, ImportError):
+    except StyloError, ImportError:
         raise
     except PermissionError as error:
         raise StyloError("You lack permission to read it; change its permissions.") from error

@@ -27,7 +27,7 @@ class Frequencies:
     features: list[str]
     values: np.ndarray
 
-    def select(self, mfw: int, culling: float = 0, words: Sequence[str] | None = None) -> "Frequencies":
+    def select(self, mfw: int, culling: float = 0, words: Sequence[str] | None = None) -> Frequencies:
         """Choose features as stylo does.
 
         Parameters

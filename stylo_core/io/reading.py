@@ -52,7 +52,7 @@ class Text:
         """Its path in the corpus."""
         return self.work.file
 
-    def at(self, path: str) -> "Text":
+    def at(self, path: str) -> Text:
         """The same text under another path."""
         return replace(self, work=replace(self.work, file=path))
 

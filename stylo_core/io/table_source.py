@@ -65,7 +65,7 @@ class FrequencyTable(StoredCounts):
 
 
 def corpus_of_table(
-    frequencies: "Frequencies", name: str, owner: Owner = NOBODY, works: list[Work] | None = None
+    frequencies: Frequencies, name: str, owner: Owner = NOBODY, works: list[Work] | None = None
 ) -> Corpus:
     """Make a corpus of a frequency table.
 
@@ -118,7 +118,7 @@ def _labelled(text: str) -> Work:
     return Work(text, "", author, title) if author and underscore else Work(text, "", title=text)
 
 
-def _as_counts(frequencies: "Frequencies") -> BlockCounts:
+def _as_counts(frequencies: Frequencies) -> BlockCounts:
     """The total is as large as 16-bit counts allow, which is near a million for words, so rounding loses little."""
     # stylo writes an apostrophe inside a word as ^. A feature that is listed twice is counted once.
     column_of_name: dict[str, int] = {}

@@ -129,7 +129,7 @@ def _svm(design: Design, problems: Sequence[Problem], seed: int) -> Iterator[Fit
 def _logistic(design: Design, problems: Sequence[Problem], seed: int) -> Iterator[Fitted]:
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(C=100, class_weight="balanced", max_iter=_MOST_ITERATIONS)
+    model = LogisticRegression(alpha=0.01, class_weight="balanced", max_iter=_MOST_ITERATIONS)
     return _fit_linear(design, problems, model)
 
 

@@ -11,10 +11,9 @@ shrunk the more, the less text it rests on, and the more the works' scores scatt
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-
-from stylo_core.runtime.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,12 @@ class Confusions:
     trust: float
     prior_windows: float
 
-    def without(self, works: Sequence[int] | np.ndarray) -> "Confusions":
+    def without(self, works: Sequence[int] | np.ndarray) -> Confusions:
         """As if these works had never been scored."""
         is_kept = ~np.isin(np.arange(len(self.labels)), works)
         return replace(self, windows=self.windows * is_kept, scores=self.scores * is_kept[:, None])
 
-    @lazy
+    @cached_property
     def profiles(self) -> np.ndarray:
         """Candidates by candidates: a row for each one's profile."""
         candidates = self.scores.shape[1]
@@ -68,7 +67,7 @@ class Confusions:
         np.add.at(departures, labels, weights[:, None] * deviations)
         return plain + departures
 
-    @lazy
+    @cached_property
     def matrix(self) -> np.ndarray:
         """Candidates by candidates. But for a constant, `apply` gives the gaps of the scores times this."""
         return (self.profiles.T / self._unit).astype(np.float32)
@@ -83,7 +82,7 @@ class Confusions:
         nearness = np.where(is_present, scores, 0) @ self.matrix - half_squares.astype(np.float32)
         return with_highest_of(scores, np.where(is_present, nearness, -np.inf))
 
-    @lazy
+    @cached_property
     def _mean_scores(self) -> tuple[float, float]:
         """What a held-out window scores for its own candidate, and for any other."""
         works, candidates = self.scores.shape

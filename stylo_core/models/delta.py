@@ -28,7 +28,7 @@ class Profiles:
     scale: np.ndarray
 
     @staticmethod
-    def fit(rates: Any, problem: Problem) -> "Profiles":
+    def fit(rates: Any, problem: Problem) -> Profiles:
         """From the training rows of a sparse table of relative frequencies."""
         weights = problem.train / problem.train.sum()
         mean = weights @ rates

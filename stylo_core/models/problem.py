@@ -10,10 +10,9 @@ Ridge regression is fitted to class indicators, with two corrections for unequal
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-
-from stylo_core.runtime.lazy import lazy
 
 CONSTANT = 0.1
 """The square of a constant feature. Without it the training rows' scores must sum to zero, and since features are
@@ -54,7 +53,7 @@ class Problem:
     penalty: float = 0.1
     groups: np.ndarray | None = None
 
-    @lazy
+    @cached_property
     def sizes(self) -> np.ndarray:
         """Each class's number of training rows."""
         return np.bincount(self.labels[self.train], minlength=self.classes)
@@ -131,7 +130,7 @@ class Problem:
         noise = (1 - imbalance**2) / np.maximum(precision, 1e-12) * np.where(group_counts > 1, 1, LONE_WORK)
         return np.minimum(noise, MOST_NOISE * self.scales / class_precision)
 
-    @lazy
+    @cached_property
     def _halves(self) -> tuple[np.ndarray, np.ndarray]:
         """1 or -1 for each training row, and 0 for others; and the number of groups in each class.
 

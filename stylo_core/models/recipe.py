@@ -1,6 +1,7 @@
 """Everything that a verdict's model is made from, and whether a background can be part of it."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,6 @@ from stylo_core.features.layers import Layering
 from stylo_core.features.segments import Segments
 from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.windows import covering_windows, window_size
-from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import Settings
 
 UNLIKE = "it does not resemble the known texts"
@@ -83,7 +83,7 @@ class Recipe:
         """What stands for it in the cache. Other weights in the encoder's folder make it another recipe."""
         return [getattr(self, field.name) for field in fields(self)], checkpoint_key(self.corpus, self.settings)
 
-    @lazy
+    @cached_property
     def features(self) -> str:
         """What is counted, such as "char:3-5,word:1-2". An encoder sees the edition, so common ground has none."""
         return self._counted if self.on_common_ground else with_encoder(self._counted, self.settings)
@@ -107,7 +107,7 @@ class Recipe:
         comparable = self.constants.features if self.corpus.source.has_text else held(self.corpus, USUAL)
         return held(self.background.corpus, comparable)
 
-    @lazy
+    @cached_property
     def layering(self) -> Layering:
         """Names and vocabulary are learnt from the background if there is one, so that no known work shapes them."""
         if self.on_common_ground and self.corpus.source.has_text:
@@ -115,20 +115,20 @@ class Recipe:
         learnt_from = self.background.corpus if self.background else self.corpus
         return Layering(learnt_from, self.settings.mask, self.settings.tagger)
 
-    @lazy
+    @cached_property
     def windows(self) -> Segments:
         """The known windows. Of a large corpus, each work gives a sample."""
         most = min(int(MOST_WINDOWS * (1000 / self.window) ** 0.4), _MOST_SHORT_WINDOWS)
         return covering_windows(self.corpus, self.window, most)
 
-    @lazy
+    @cached_property
     def background_windows(self) -> Segments:
         """The windows of the background's writers who are not left out."""
         assert self.background
         windows = self.background.windows(self.window)
         return windows[rows_without(self.background.writers[windows.work], self.left_out)]
 
-    @lazy
+    @cached_property
     def extractors(self) -> list[Extractor]:
         """What gives each table."""
         windows = self.background.windows(self.window) if self.background else self.windows
@@ -158,11 +158,11 @@ class Recipe:
         parts = np.array_split(names, min(len(names), self.constants.held_out_parts))
         return [rows[np.isin(groups, part)] for part in parts]
 
-    def without_background(self) -> "Recipe":
+    def without_background(self) -> Recipe:
         """The same model of the known works alone."""
         return replace(self, background=None, left_out=())
 
-    def without_encoder(self) -> "Recipe | None":
+    def without_encoder(self) -> Recipe | None:
         """The same model of the counts alone. None unless it has both an encoder and counts."""
         counts = without_encoder(self.features)
         if not counts or not has_encoder(self.features):

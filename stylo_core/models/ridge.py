@@ -41,7 +41,7 @@ class Solution:
     noise: np.ndarray
 
     @staticmethod
-    def of(problem: Problem, dual: np.ndarray, fitted: np.ndarray) -> "Solution":
+    def of(problem: Problem, dual: np.ndarray, fitted: np.ndarray) -> Solution:
         """From the dual solution for `problem.targets()`, and the Gram matrix times it."""
         noise = problem.noise(dual)
         intercept = problem.intercept(dual, noise)

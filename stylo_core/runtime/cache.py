@@ -7,7 +7,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
@@ -17,16 +17,13 @@ from stylo_core.runtime.disk import MISSING
 from stylo_core.runtime.identity import NOBODY, Identity, NoIdentityError, Owner, identify
 from stylo_core.runtime.paths import megabytes
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _lock = threading.RLock()
-_computing: "weakref.WeakValueDictionary[Identity, Any]" = weakref.WeakValueDictionary()
+_computing: weakref.WeakValueDictionary[Identity, Any] = weakref.WeakValueDictionary()
 
 
-def cached(
+def cached[**P, T](
     *, on_disk: bool = False, bulky: bool = False, labels: bool = True, code: str = ""
-) -> Callable[[Callable[P, T]], "Cached[P, T]"]:
+) -> Callable[[Callable[P, T]], Cached[P, T]]:
     """Keep a module-level function's results, under a key derived from its name and its arguments.
 
     Parameters
@@ -48,7 +45,7 @@ def cached(
     return lambda function: Cached(function, on_disk, bulky, labels, code)
 
 
-class Cached(Generic[P, T]):
+class Cached[**P, T]:
     """A function whose results are kept. However many threads ask for one result, it is computed once."""
 
     def __init__(self, function: Callable[P, T], on_disk: bool, bulky: bool, labels: bool, code: str) -> None:

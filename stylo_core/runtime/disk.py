@@ -26,8 +26,12 @@ _room: dict[Path, int] = {}
 
 
 def versions() -> dict[str, str]:
-    """The installed version of each library that results depend on."""
-    return {name: importlib.metadata.version(name) for name in LIBRARIES}
+    """The version of each library that results depend on. One that is not installed, as gensim may be, is left out."""
+    found = {}
+    for name in LIBRARIES:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            found[name] = importlib.metadata.version(name)
+    return found
 
 
 @functools.cache

@@ -47,7 +47,7 @@ def read_secrets(paths: Iterable[Path]) -> dict[str, object]:
     for path in paths:
         try:
             secrets |= tomllib.loads(path.read_text("utf-8"))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             continue
         except (OSError, ValueError) as error:
             raise StyloError(BROKEN_SECRETS) from error

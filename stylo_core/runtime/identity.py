@@ -19,7 +19,7 @@ class Owner(str):
     __slots__ = ()
 
     @classmethod
-    def new(cls) -> "Owner":
+    def new(cls) -> Owner:
         """An owner whose name cannot be guessed."""
         return cls(secrets.token_hex(16))
 

@@ -7,11 +7,10 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextvars import ContextVar
-from typing import Literal, TypeVar
+from typing import Literal
 
 from stylo_core.errors import StyloError
 
-T = TypeVar("T")
 Place = Literal["here", "threads", "processes"]
 Listener = Callable[[str, int, int], object]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -102,7 +101,7 @@ def on_cluster() -> bool:
     return _on_cluster.get()
 
 
-def finished(tasks: Sequence[Callable[[], T]], what: str, *, where: Place) -> Iterator[tuple[int, T]]:
+def finished[T](tasks: Sequence[Callable[[], T]], what: str, *, where: Place) -> Iterator[tuple[int, T]]:
     """Run tasks, and report their progress.
 
     Parameters
@@ -137,5 +136,5 @@ def finished(tasks: Sequence[Callable[[], T]], what: str, *, where: Place) -> It
         report(what, done, len(tasks))
 
 
-def _numbered(number: int, task: Callable[[], T]) -> tuple[int, T]:
+def _numbered[T](number: int, task: Callable[[], T]) -> tuple[int, T]:
     return number, task()

@@ -10,14 +10,10 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor
-from typing import TypeVar
 
 from stylo_core.errors import StyloError
 from stylo_core.runtime import jobs
 from stylo_core.runtime.threads import CORES
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 _SECONDS_TO_LEARN_PACE = 0.1
 _SECONDS_IN_A_TASK = 0.05
@@ -26,7 +22,7 @@ _SECONDS_WORTH_NEW_WORKERS = 3.0
 """They take about a second to import what a forked worker already has."""
 
 
-def each_by_pace(function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
+def each_by_pace[A, B](function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
     """`function` of each item, in order. If its pace shows that the rest would take long, workers take that over.
 
     Parameters
@@ -61,7 +57,9 @@ def _can_fork() -> bool:
 
     A daemon, such as a worker of someone's own pool, may have no children.
     """
-    return sys.platform == "linux" and threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    # `threading.active_count` would miss the threads that other libraries start by themselves.
+    is_only_thread = len(sys._current_frames()) == 1
+    return sys.platform == "linux" and is_only_thread and not multiprocessing.current_process().daemon
 
 
 def _is_worth_workers(seconds: float) -> bool:
@@ -70,7 +68,7 @@ def _is_worth_workers(seconds: float) -> bool:
     return seconds > (_SECONDS_WORTH_FORKING if _can_fork() else _SECONDS_WORTH_NEW_WORKERS)
 
 
-def _in_workers(function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
+def _in_workers[A, B](function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
     try:
         if pool := _forked_pool(min(CORES, len(items))):
             return _map_with_progress(pool, function, items, what)
@@ -109,7 +107,7 @@ def _end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _map_with_progress(pool: Executor, function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
+def _map_with_progress[A, B](pool: Executor, function: Callable[[A], B], items: Sequence[A], what: str) -> list[B]:
     results = []
     with pool:
         for result in pool.map(function, items):
@@ -118,5 +116,5 @@ def _map_with_progress(pool: Executor, function: Callable[[A], B], items: Sequen
     return results
 
 
-def _of_each(function: Callable[[A], B], items: Sequence[A]) -> list[B]:
+def _of_each[A, B](function: Callable[[A], B], items: Sequence[A]) -> list[B]:
     return [function(item) for item in items]

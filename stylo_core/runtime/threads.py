@@ -8,21 +8,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from functools import cached_property
 
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from stylo_core.runtime import jobs
-from stylo_core.runtime.lazy import lazy
 
-A = TypeVar("A")
-B = TypeVar("B")
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 _BATCHES_PER_CORE = 32
 _SECONDS_BETWEEN_CHECKPOINTS = 0.01
 
 
-def each(function: Callable[[A], B], items: Iterable[A]) -> list[B]:
+def each[A, B](function: Callable[[A], B], items: Iterable[A]) -> list[B]:
     """`function` of each item, in order, computed on every core.
 
     Each call has a pool of its own, so that calls can nest without waiting for each other. If the caller's listener
@@ -31,7 +28,7 @@ def each(function: Callable[[A], B], items: Iterable[A]) -> list[B]:
     return list(in_turn(function, items))
 
 
-def in_turn(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+def in_turn[A, B](function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     """As `each`, but gives each result as soon as it and those before it are ready."""
     items = list(items)
     if len(items) < 2 or CORES == 1:
@@ -88,7 +85,7 @@ class _OneBlasThread(contextlib.ContextDecorator):
         self._lock = threading.Lock()
         self._users = 0
 
-    @lazy
+    @cached_property
     def _controller(self) -> ThreadpoolController:
         importlib.import_module("scipy.linalg")  # It has a BLAS of its own, which must be loaded to be found.
         return ThreadpoolController()

@@ -185,7 +185,7 @@ def records(found: list[Method]) -> list[dict[str, str]]:
     ]
 
 
-def paper_map(corpus: Corpus) -> "pd.DataFrame":
+def paper_map(corpus: Corpus) -> pd.DataFrame:
     """All 85 papers on the first two principal axes of the 200 commonest words. No label is used."""
     import pandas as pd
 

@@ -359,19 +359,19 @@ assert not {"torch", "transformers", "tokenizers", "huggingface_hub"} & set(sys.
     ("system", "index_has_it", "installed"),
     [
         ("darwin", False, [".[encoder]"]),
-        ("linux", True, ["torch==2.13.0+cpu", ".[encoder]"]),
-        ("linux", False, ["torch==2.13.0+cpu", "uv", "torch==2.13.0", ".[encoder]"]),
+        ("linux", True, ["torch==2.16.0+cpu", ".[encoder]"]),
+        ("linux", False, ["torch==2.16.0+cpu", "uv", "torch==2.16.0", ".[encoder]"]),
     ],
 )
 def test_the_third_command_keeps_cuda_out(system, index_has_it, installed, monkeypatch, tmp_path):
     asked = []
     result = subprocess.CompletedProcess([], int(not index_has_it))
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path)
-    monkeypatch.setattr(start, "has_working_pip", lambda: True)
+    monkeypatch.setattr(start, "is_usable", lambda: True)
     monkeypatch.setattr(subprocess, "call", lambda command, **options: asked.append(command))
     monkeypatch.setattr(subprocess, "run", lambda command, **options: asked.append(command) or result)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
         assert start.main(["encoder"]) == 0
-    assert [command[-1] for command in asked] == installed
+    assert [command[-1] for command in asked] == [*installed, "install_gensim.py"]
     assert all(command[-3:-1] == ["--torch-backend", "cpu"] for command in asked if command[-1] == start.TORCH)

@@ -1,9 +1,11 @@
 """Kernels and classifiers, against NumPy, scikit-learn and gensim."""
 
+import sys
 import warnings
 from dataclasses import replace
 
 import invented
+import needs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -24,6 +26,7 @@ from stylo_core.models.classifiers import CLASSIFIERS, counts_of
 from stylo_core.models.presets import PRESETS
 from stylo_core.models.problem import CONSTANT, Problem
 from stylo_core.models.steadiness import steadied
+from stylo_core.runtime import disk
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +177,7 @@ def test_sgd_takes_scikit_learns_steps(experiment):
 def test_a_model_on_the_gram_factor_equals_one_on_the_features(experiment):
     design, problem = experiment.design, problem_of(experiment, experiment.segments.work % 3 > 0)
     fitted = next(CLASSIFIERS["logistic"].fit(design, [problem], 0))
-    peer = LogisticRegression(C=100, class_weight="balanced").fit(
+    peer = LogisticRegression(alpha=0.01, class_weight="balanced").fit(
         design.dense()[problem.train], problem.labels[problem.train]
     )
     assert np.corrcoef(fitted.coefficients().ravel(), peer.coef_.T.ravel())[0, 1] > 0.99
@@ -200,6 +203,17 @@ def test_steadiness_prefers_habits_to_subjects_and_ignores_held_out_labels(corpu
     assert np.array_equal(first.tables[0].scaling.weight, second.tables[0].scaling.weight)
 
 
+def test_without_gensim_its_engine_says_how_to_get_it_and_the_rest_works(corpus, monkeypatch):
+    for module in ("gensim", "gensim.matutils", "gensim.models"):
+        monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr(disk, "LIBRARIES", ("numpy", "no-such-library"))
+    assert list(disk.versions()) == ["numpy"]
+    with pytest.raises(stylo.StyloError, match=r"install_gensim\.py"):
+        stylo.evaluate(corpus, features="topics:3", engine="gensim")
+    assert stylo.evaluate(corpus, features="topics:3").accuracy > 0
+
+
+@needs.gensim
 def test_dense_lda_is_as_good_as_gensim(experiment):
     counts = choose_words(experiment.layering, "all").count(experiment.known.corpus, experiment.segments)
     ours, theirs = lda.fit_dense(counts, 5), lda.fit_gensim(counts, 5, passes=15)

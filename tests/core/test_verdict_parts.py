@@ -66,7 +66,7 @@ def test_the_calibration_finds_the_true_likelihood_ratio():
     fitted = calibrate(trials(5, 20_000, 0), CONSTANTS)
     assert (fitted.slope, fitted.offset) == pytest.approx((2, -2), abs=0.08)
     one = trials(1, 4000, 0)
-    model = LogisticRegression(C=1e6).fit(one.scores, one.labels == 0)
+    model = LogisticRegression(alpha=1e-6).fit(one.scores, one.labels == 0)
     fitted = calibrate(one, CONSTANTS)
     assert (fitted.slope, fitted.offset) == pytest.approx((model.coef_[0, 0], model.intercept_[0]), abs=0.01)
 

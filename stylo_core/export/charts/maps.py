@@ -40,7 +40,7 @@ class Map:
     axes: tuple[str, str]
     words: pd.DataFrame | None
 
-    def on_screen(self) -> "go.Figure":
+    def on_screen(self) -> go.Figure:
         """The map in Plotly, which reads labels as HTML, so that each is escaped."""
         import plotly.graph_objects as go
 

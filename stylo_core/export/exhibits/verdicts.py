@@ -198,7 +198,7 @@ def pairs(found: Verification) -> Exhibit:
     tables = []
     for name, rows in {"Pairs by one author": is_same_author, "Pairs by two authors": trials.is_stranger}.items():
         counts, _ = np.histogram(trials.scores[rows].clip(edges[0], edges[-1]), edges)
-        shares = counts / max(counts.sum(), 1)
+        shares = counts / max(int(counts.sum()), 1)
         tables.append(pd.DataFrame({"pairs": name, "likeness": (edges[1:] + edges[:-1]) / 2, "share": shares}))
     table = pd.concat(tables, ignore_index=True)
     note = (

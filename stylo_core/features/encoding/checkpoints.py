@@ -106,7 +106,7 @@ def local_files(checkpoint: Checkpoint) -> Path | None:
         folder = snapshot_download(
             checkpoint.name, revision=checkpoint.revision, allow_patterns=_FILES, local_files_only=True
         )
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return Path(folder) if _is_complete(os.listdir(folder)) else None
 

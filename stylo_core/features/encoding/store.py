@@ -28,7 +28,7 @@ class Entry:
     owner: Owner
 
     @staticmethod
-    def of(model: str, text: str, owner: Owner) -> "Entry":
+    def of(model: str, text: str, owner: Owner) -> Entry:
         """The entry for what a model makes of a text."""
         return Entry(hashlib.sha256(f"{model}\n{text}".encode()).digest()[:16], owner)
 

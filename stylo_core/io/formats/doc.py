@@ -23,7 +23,7 @@ def read(data: bytes) -> Document:
         raise StyloError("It has tracked deletions, which this old format hides among the text; save it as DOCX.")
     try:
         body = unword.parse_doc(data).body_text
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in Rust is no Exception.
         raise StyloError("It is damaged, encrypted or older than Word 97; open it, and save it as DOCX.") from error

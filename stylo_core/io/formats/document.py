@@ -51,11 +51,11 @@ class Document:
     annotations: Annotations | None = None
     respellings: tuple[Respelling, ...] = ()
 
-    def respaced(self, text: str) -> "Document":
+    def respaced(self, text: str) -> Document:
         """The document with a text that differs from its own only in spaces, dashes and typography."""
         return self.moved(text, realigned(self.text, text, spans_of(self)))
 
-    def moved(self, text: str, spans: Sequence[tuple[int, int]]) -> "Document":
+    def moved(self, text: str, spans: Sequence[tuple[int, int]]) -> Document:
         """The document with another text. `spans` replace those of `spans_of`, and any that is empty is dropped."""
         remaining = iter(spans)
         divisions = [

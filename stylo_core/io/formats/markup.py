@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import TypeAlias
 
 from lxml import etree
 
 from stylo_core.errors import StyloError
 from stylo_core.io.formats.document import Document
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 

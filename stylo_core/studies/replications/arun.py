@@ -8,6 +8,7 @@ import functools
 import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,6 @@ from stylo_core.features.vocabulary import Vocabulary
 from stylo_core.features.wordlists import choose_words
 from stylo_core.io.catalogs import download
 from stylo_core.io.loading import load
-from stylo_core.runtime.lazy import lazy
 from stylo_core.settings import TOPIC_WORDS, Settings
 from stylo_core.studies.federalist import CANDIDATES, scaled_svm, standardised
 from stylo_core.studies.replications import arun_published as published
@@ -60,12 +60,12 @@ class Protocol:
     settings: Settings
     stop_words: tuple[str, ...]
 
-    @lazy
+    @cached_property
     def experiment(self) -> Experiment:
         """It gives the segments, their labels, and the folds by work."""
         return Experiment.of(self.corpus, self.settings)
 
-    @lazy
+    @cached_property
     def rows(self) -> np.ndarray:
         """The experiment's segments that are whole documents."""
         return np.flatnonzero(self.experiment.segments.tested)
@@ -148,7 +148,7 @@ def _accuracies(
         """Draw training documents from the pool, and say whether each other test document is rightly named."""
         # With works held out, an author may have fewer left. All then get as few, since libSVM favours the larger.
         authors, available = np.unique(labels[pool], return_counts=True)
-        count = min(documents, available.min())
+        count = min(documents, int(available.min()))
         train = np.zeros(len(labels), bool)
         for author in authors:
             own_documents = np.flatnonzero(pool & (labels == author))
