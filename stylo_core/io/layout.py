@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from stylo_core.corpus.work import Finding
 from stylo_core.io.archives import is_archive
@@ -84,7 +85,8 @@ def author_folders(files: Sequence[str]) -> dict[str, str]:
     A folder that holds all the files is no author's, unless nothing else could name one.
     """
     folders = {file: [part for part in file.split("/")[:-1] if _can_be_author(part)] for file in files}
-    shared = len(posixpath.commonprefix(list(folders.values())))
+    by_depth = zip(*folders.values(), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, by_depth)))
     names_give_authors = any("_" in posixpath.basename(file) for file in files)
     has_subfolders = any(len(parts) > shared for parts in folders.values())
     if not names_give_authors and not has_subfolders:
