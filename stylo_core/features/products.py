@@ -174,11 +174,11 @@ def _gather(
     start: int, stop: int, columns: np.ndarray, values: np.ndarray, roots: np.ndarray, given: np.ndarray
 ) -> Any:
     """One sparse row times a matrix."""
-    # Four sums take turns, so that no addition waits for the one before.
-    first = second = third = fourth = splat(0)
+    # Two sums take turns, so that no addition waits for the one before. More would not fit in AVX2's registers.
+    even = odd = splat(0)
     for entry in range(np.uint64(start), np.uint64(stop)):
-        first, second, third, fourth = second, third, fourth, first + roots[values[entry]] * load(given, columns[entry])
-    return (first + second) + (third + fourth)
+        even, odd = odd, even + roots[values[entry]] * load(given, columns[entry])
+    return even + odd
 
 
 @inlined
@@ -188,17 +188,12 @@ def _scatter(
     """Add the outer product of one sparse row and a vector to a matrix."""
     columns = columns[start:stop]
     values = values[start:stop]
-    # A row's columns are distinct, which the processor cannot know. So four are read before any is written.
-    fours = len(columns) // 4
-    for group in range(fours):
-        entry = 4 * group
+    # A row's columns are distinct, which the processor cannot know. So two are read before either is written.
+    for pair in range(len(columns) // 2):
+        entry = 2 * pair
         first = load(product, columns[entry]) + roots[values[entry]] * vector
         second = load(product, columns[entry + 1]) + roots[values[entry + 1]] * vector
-        third = load(product, columns[entry + 2]) + roots[values[entry + 2]] * vector
-        fourth = load(product, columns[entry + 3]) + roots[values[entry + 3]] * vector
         store(product, columns[entry], first)
         store(product, columns[entry + 1], second)
-        store(product, columns[entry + 2], third)
-        store(product, columns[entry + 3], fourth)
-    for entry in range(4 * fours, len(columns)):
-        store(product, columns[entry], load(product, columns[entry]) + roots[values[entry]] * vector)
+    if len(columns) % 2:
+        store(product, columns[-1], load(product, columns[-1]) + roots[values[-1]] * vector)
