@@ -169,7 +169,7 @@ def _case(
     for name in candidates:
         one_of("candidate", name, known.classes)
     background = background_for(known.corpus, choice) if takes_background else None
-    findings = tuple(finding for finding in bearing_on(corpus) if by_author and finding.kind != "edition")
+    findings = tuple(bearing_on(corpus, editions=False)) if by_author else ()
     names = list(dict.fromkeys(candidates)) or known.classes
     return _Case(known, whole_works, names, background, settings, constants, findings)
 

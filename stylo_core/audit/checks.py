@@ -47,7 +47,7 @@ def audit(corpus: Corpus) -> list[Finding]:
     return [*corpus.notes, *_all_findings(corpus)]
 
 
-def bearing_on(corpus: Corpus) -> list[Finding]:
+def bearing_on(corpus: Corpus, *, editions: bool = True) -> list[Finding]:
     """The findings that must stand beside a score or a verdict, since nothing allows for them.
 
     These are names that may be one author's, untied volumes, one text under two names, mixed editions, confounds and
@@ -57,12 +57,14 @@ def bearing_on(corpus: Corpus) -> list[Finding]:
     ----------
     corpus
         Texts or a pack.
+    editions
+        False to pass over mixed editions, which a verdict allows for by itself.
 
     Returns
     -------
     list of Finding
     """
-    return list(_bearing_findings(corpus))
+    return list(_bearing_findings(corpus, editions))
 
 
 def inspect(corpus: Corpus) -> dict[str, Any]:
@@ -102,8 +104,9 @@ def _all_findings(corpus: Corpus) -> list[Finding]:
 
 
 @cached(on_disk=True)
-def _bearing_findings(corpus: Corpus) -> list[Finding]:
-    return _run(corpus, _BEARING, [languages.plainly_foreign_works])
+def _bearing_findings(corpus: Corpus, editions: bool) -> list[Finding]:
+    checks = [check for check in _BEARING if editions or check is not edition_findings]
+    return _run(corpus, checks, [languages.plainly_foreign_works])
 
 
 def _run(corpus: Corpus, checks: Sequence[Check], needing_text: Sequence[Check]) -> list[Finding]:

@@ -9,6 +9,7 @@ _LONGEST_WORD = 12
 _FEWEST_LETTERS_KEPT = {0: 2, 1: 2, 2: 3}
 """By the number of letters that are changed. With fewer kept, any two short words would be a pair."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_FACTORS = np.cumprod(np.full(_LONGEST_WORD + 2, _MULTIPLIER))
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ def cuts_of(words: Sequence[str]) -> Cuts:
     sizes = np.array([len(word) for word in words], np.int64)
     letters = np.zeros((len(words), _LONGEST_WORD + 2), np.uint64)
     letters[:, 1:-1] = np.array(words, f"<U{_LONGEST_WORD}").view(np.uint32).reshape(-1, _LONGEST_WORD)
-    heads = np.zeros_like(letters)
-    tails = np.zeros_like(letters)
-    for column in range(1, _LONGEST_WORD + 1):
-        heads[:, column] = _hash(heads[:, column - 1], letters[:, column])
-        tails[:, -1 - column] = np.where(letters[:, -1 - column], _hash(tails[:, -column], letters[:, -1 - column]), 0)
+    # The hash of some letters is their sum, each times a factor for its distance from the word's start, or its end.
+    places = np.arange(_LONGEST_WORD + 2)
+    heads = np.cumsum(letters * _FACTORS, axis=1)
+    from_end = letters * _FACTORS.take(sizes[:, None] - places, mode="clip")
+    tails = np.cumsum(from_end[:, ::-1], axis=1)[:, ::-1]
 
     kept = sizes[:, None, None] - np.arange(3)[:, None]
     is_allowed = kept >= np.array(list(_FEWEST_LETTERS_KEPT.values()))[:, None]

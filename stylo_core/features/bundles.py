@@ -10,11 +10,22 @@ from stylo_core.features.layers import Layer, Layering
 from stylo_core.features.short_works import bundled
 from stylo_core.text.tokens import ngram_keys
 
+_LARGE_PART = 0.25
+
 
 def bundles_of(corpus: Corpus, places: np.ndarray | None = None) -> list[np.ndarray]:
-    """Split the works at these places, or all, into those that are counted together."""
-    places = np.arange(len(corpus.works)) if places is None else places
-    return [places[own] for own in bundled(word_counts(corpus)[places])]
+    """Bundles of works that are counted together, and that hold the works at these places, or all.
+
+    For a large part of the corpus they are its usual bundles, whose layers are likely to be in the cache. Those may
+    hold other works too.
+    """
+    words = word_counts(corpus)
+    if places is None:
+        return bundled(words)
+    if len(places) < _LARGE_PART * len(words):
+        return [places[own] for own in bundled(words[places])]
+    is_wanted = np.isin(np.arange(len(words)), places)
+    return [usual for usual in bundled(words) if is_wanted[usual].any()]
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,10 @@ class Design:
         """The inner product of every row with every row, to four decimals. It is shared, and must not be changed."""
         return _mean_gram(self)
 
+    def writable_gram(self) -> np.ndarray:
+        """`gram`, made anew for a caller who will overwrite it, so that no second matrix of its size is needed."""
+        return _mean_gram.compute(self)
+
     def precise_gram(self) -> np.ndarray:
         """`gram` to six decimals, for a factorisation that has no penalty to outweigh the rounding."""
         return _precise_gram(self)

@@ -110,7 +110,7 @@ def fit_author_ridge(recipe: Recipe) -> AuthorRidge:
     jobs.report("Learning the candidates", 0, 2)
     with one_blas_thread:
         design = _weighted(recipe.design(), np.where(labels == NO_CANDIDATE, writers, -1), recipe)
-        gram = design.gram()
+        gram = design.writable_gram()
     jobs.report("Learning the candidates", 1, 2)
     penalty = recipe.constants.penalty_share * penalty_for(design)
     ridge = LeaveOutRidge(gram, labels, writers, recipe.candidates, penalty)

@@ -63,9 +63,9 @@ class Confusions:
 
         candidates_windows = np.bincount(labels, windows, candidates)
         weights = self.trust * reliability * windows / (candidates_windows[labels] + self.prior_windows)
-        departures = np.zeros_like(plain)
-        np.add.at(departures, labels, weights[:, None] * deviations)
-        return plain + departures
+        cells = labels[:, None] * candidates + np.arange(candidates)
+        departures = np.bincount(cells.ravel(), (weights[:, None] * deviations).ravel(), plain.size)
+        return plain + departures.reshape(plain.shape)
 
     @cached_property
     def matrix(self) -> np.ndarray:

@@ -46,7 +46,7 @@ class LeaveOutRidge:
     Parameters
     ----------
     gram
-        The inner products of all rows.
+        The inner products of all rows. It is overwritten.
     labels
         Each row's candidate, or `NO_CANDIDATE`.
     writers
@@ -63,7 +63,9 @@ class LeaveOutRidge:
         from scipy.linalg.blas import sger
 
         # Centred rows sum to nearly zero. A constant keeps the matrix far from singular, and is then projected out.
-        precision = cholesky.inverse(cholesky.system_of(gram, np.arange(len(gram)), 1.0, penalty))
+        gram += 1
+        gram[np.diag_indices_from(gram)] += penalty
+        precision = cholesky.inverse(gram)
         row_sums = precision.sum(axis=1, dtype=np.float64)
         self._mean_weights = (row_sums / row_sums.sum()).astype(np.float32)
         # The transpose is in LAPACK's order, so it is not copied.
