@@ -199,6 +199,8 @@ def spelling(token: str, rule: Rule = Rule.CURRENT, dotless: bool = False) -> st
         return '"'
     if dotless:
         token = token.replace("I", "ı")
+    if token.isascii():
+        return token.lower()
     if rule != Rule.FORMAT_1 and len(token) > 1 and token.endswith("Σ"):
         token = token[:-1] + "ς"
     return "".join(character.lower()[0] for character in token)
