@@ -57,8 +57,8 @@ def steadied(design: Design, labellings: Sequence[np.ndarray], train: np.ndarray
 
     def factors(block: Block) -> list[np.ndarray]:
         sums, squares = group_sums(block.table, group, len(quarters))
-        means = sums / quarter_sizes[:, None]
-        residual_squares = np.maximum(squares - np.einsum("ij,ij->j", sums, means), 0)
+        means = np.divide(sums, quarter_sizes[:, None], out=sums)
+        residual_squares = np.maximum(squares - _weighted_squares(means, quarter_sizes), 0)
         noise = residual_squares / (quarter_sizes.sum() - len(quarters))
         works, work_means, within_works = _pooled_variance(means, quarters // PARTS, quarter_sizes)
         first_rows = np.searchsorted(work, works)
@@ -85,10 +85,16 @@ def _pooled_variance(
     weights = sizes.astype(float) ** 2
     totals = np.bincount(places, weights)
     shares = weights / totals[places]
-    members = [np.flatnonzero(places == place) for place in range(len(groups))]
-    means = np.array([shares[rows] @ values[rows] for rows in members])
-    squares = weights @ values**2 - totals @ means**2
+    means = np.zeros((len(groups), values.shape[1]))
+    for place, share, row in zip(places.tolist(), shares.tolist(), values, strict=True):
+        means[place] += share * row
+    squares = _weighted_squares(values, weights) - _weighted_squares(means, totals)
     degrees_of_freedom = (totals - np.bincount(places, weights**2) / totals).sum()
     if degrees_of_freedom <= 1e-9:
         return groups, means, np.zeros_like(squares)
     return groups, means, np.maximum(squares, 0) / degrees_of_freedom
+
+
+def _weighted_squares(table: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`weights @ table**2`, without a second table."""
+    return np.einsum("i,ij,ij->j", weights.astype(float), table, table)
