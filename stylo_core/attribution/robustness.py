@@ -100,10 +100,7 @@ def _svm(rates: _Rates) -> _Found:
 def _imposters(rates: _Rates) -> _Found:
     """Koppel and Winter (2014): min-max likeness on random halves of the words and of the other authors."""
     profiles = rates.profiles
-    random = np.random.default_rng(0)
-    width = profiles.shape[1]
-    halves = (random.random((_DRAWS, width)).argsort(axis=1) < width / 2).T.astype(np.float32)
-    turns = random.random((len(profiles), _DRAWS))
+    halves, turns = _draws(*profiles.shape)
     totals = profiles @ halves
 
     @functools.cache
@@ -116,12 +113,21 @@ def _imposters(rates: _Rates) -> _Found:
     shares = []
     for text in rates.texts:
         used = np.flatnonzero(text)
-        minima = np.minimum(text[used], profiles[:, used]) @ halves[used]
-        likeness = minima / (totals + text @ halves - minima + 1e-12)
+        in_half = halves[used]
+        minima = np.minimum(text[used], profiles[:, used]) @ in_half
+        likeness = minima / (totals + text[used] @ in_half - minima + 1e-12)
         nearest = int(likeness.mean(axis=1).argmax())
         shares.append((likeness[nearest] > (likeness * rivals_of(nearest)).max(axis=0)).mean())
         winners.append(rates.authors[nearest] if shares[-1] > 0.5 else -1)
     return np.array(winners), np.array(shares)
+
+
+@cached()
+def _draws(authors: int, words: int) -> tuple[np.ndarray, np.ndarray]:
+    """Words by draws: 1 for those in the draw's half. And authors by draws: numbers that put them in random order."""
+    random = np.random.default_rng(0)
+    is_in_half = random.random((_DRAWS, words)).argsort(axis=1) < words / 2
+    return np.ascontiguousarray(is_in_half.T, np.float32), random.random((authors, _DRAWS))
 
 
 METHODS: dict[str, Callable[[_Rates], _Found]] = {
@@ -186,10 +192,11 @@ def agreement(answer: Attribution, opinions: Sequence[Opinion]) -> str:
 def _rates(recipe: Recipe, texts: Corpus, left_out: tuple[int, ...]) -> _Rates:
     vocabulary, known, work = _known_rates(recipe)
     kept = ~np.isin(work, left_out)
-    deviation = known[kept].std(axis=0) + np.float32(1e-6)
+    known = known[kept]
+    deviation = known.std(axis=0) + np.float32(1e-6)
     questioned = work_counts(vocabulary, texts) / word_counts(texts)[:, None].astype(np.float32)
     labels = recipe.labels[work[kept]]
-    return _Rates(known[kept] / deviation, labels, questioned / deviation, recipe.constants.common_rate)
+    return _Rates(known / deviation, labels, questioned / deviation, recipe.constants.common_rate)
 
 
 @cached()

@@ -1,5 +1,6 @@
 """The marks of an edition that show in one text alone: its capitals, punctuation, verse lines and accents."""
 
+import functools
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -146,5 +147,6 @@ def _is_punctuation(token: str) -> bool:
     return all(unicodedata.category(character).startswith("P") for character in token)
 
 
+@functools.cache
 def _is_accented(character: str) -> bool:
     return any(map(unicodedata.combining, unicodedata.normalize("NFD", character)))
