@@ -122,7 +122,7 @@ def _imposters(rates: _Rates) -> _Found:
     return np.array(winners), np.array(shares)
 
 
-@cached()
+@functools.lru_cache(len(WORD_COUNTS))
 def _draws(authors: int, words: int) -> tuple[np.ndarray, np.ndarray]:
     """Words by draws: 1 for those in the draw's half. And authors by draws: numbers that put them in random order."""
     random = np.random.default_rng(0)

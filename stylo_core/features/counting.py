@@ -115,6 +115,7 @@ class Pile:
         return Counts(pointers, self._columns, self._values, np.concatenate(self._totals), self._width)
 
 
+@dataclass(init=False, eq=False, repr=False)
 class Index:
     """A hash table, with linear probing, that finds the place of 64-bit keys in a list of them.
 
@@ -123,6 +124,9 @@ class Index:
     keys
         Distinct hashes, whose high bits are evenly spread.
     """
+
+    keys: np.ndarray
+    """Those given, then a zero. They stand for the index in the cache."""
 
     def __init__(self, keys: np.ndarray) -> None:
         bits = max(len(keys).bit_length() + 3, 8)
@@ -180,8 +184,10 @@ def tally(stream: np.ndarray, starts: np.ndarray, stops: np.ndarray, width: int)
     """
     starts = np.minimum(starts, len(stream)).astype(np.int64)
     stops = np.minimum(stops, len(stream)).astype(np.int64)
-    unsigned = stream.astype(np.int32, copy=False).view(np.uint32)
-    pointers, columns, values = _tally(unsigned, starts, stops, width)
+    narrow = stream.astype(np.uint16, copy=False).view()
+    # A stream from the cache is read-only. If all are, the kernel is compiled only once.
+    narrow.flags.writeable = False
+    pointers, columns, values = _tally(narrow, starts, stops, width)
     return Counts(pointers, columns, _narrowed(values), stops - starts, width)
 
 

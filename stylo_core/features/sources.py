@@ -135,12 +135,20 @@ class _FromText(CountSource):
             works = np.searchsorted(places, segments.work[rows])
             starts = bundle.places(works, segments.start[rows], ngrams.n)
             stops = bundle.places(works, segments.stop[rows], ngrams.n)
-            return tally(index.find(ngram_keys(bundle.layer.codes, ngrams.n)), starts, stops, len(index))
+            stream = _stream(ngrams, index, *(self.corpus.works[place] for place in places.tolist()))
+            return tally(stream, starts, stops, len(index))
 
         if stored := ngrams.layering.known.stored_counts:
             stored.check_comparable()
         self.prepare(ngrams)
         return Counts.stack(each(count_bundle, bundles_of(self.corpus, np.unique(segments.work))))
+
+
+@cached(bulky=True, if_repeated=True, labels=False)
+def _stream(ngrams: Ngrams, index: Index, *works: Work) -> np.ndarray:
+    """The column of the n-gram at each unit of some works, end to end. It is the same for every segment size."""
+    codes = ngrams.layering.layer(ngrams.layer, *works).codes
+    return index.find(ngram_keys(codes, ngrams.n)).astype(np.uint16)
 
 
 @dataclass(frozen=True)

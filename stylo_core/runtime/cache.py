@@ -22,7 +22,7 @@ _computing: weakref.WeakValueDictionary[Identity, Any] = weakref.WeakValueDictio
 
 
 def cached[**P, T](
-    *, on_disk: bool = False, bulky: bool = False, labels: bool = True, code: str = ""
+    *, on_disk: bool = False, bulky: bool = False, if_repeated: bool = False, labels: bool = True, code: str = ""
 ) -> Callable[[Callable[P, T]], Cached[P, T]]:
     """Keep a module-level function's results, under a key derived from its name and its arguments.
 
@@ -32,6 +32,8 @@ def cached[**P, T](
         Keep them between runs too. A result that depends on private data is never written.
     bulky
         The results are large and quick to make again, so they must not push out the small, slow ones.
+    if_repeated
+        Keep a result only when it is computed for the second time, so that work which is done once holds no memory.
     labels
         False if the results depend on the texts of works, but not on their labels.
     code
@@ -42,17 +44,20 @@ def cached[**P, T](
     callable
         The decorator.
     """
-    return lambda function: Cached(function, on_disk, bulky, labels, code)
+    return lambda function: Cached(function, on_disk, bulky, if_repeated, labels, code)
 
 
 class Cached[**P, T]:
     """A function whose results are kept. However many threads ask for one result, it is computed once."""
 
-    def __init__(self, function: Callable[P, T], on_disk: bool, bulky: bool, labels: bool, code: str) -> None:
+    def __init__(
+        self, function: Callable[P, T], on_disk: bool, bulky: bool, if_repeated: bool, labels: bool, code: str
+    ) -> None:
         functools.update_wrapper(self, function)
         self.compute = function
         self._on_disk = on_disk
         self._bulky = bulky
+        self._if_repeated = if_repeated
         self._labels = labels
         self._code = code
 
@@ -77,7 +82,8 @@ class Cached[**P, T]:
             result = self._find(key)
             if result is MISSING:
                 result = self.compute(*arguments, **options)
-                self._keep(key, result)
+                if not self._if_repeated or self._is_repeat(key):
+                    self._keep(key, result)
             return result
         finally:
             key_lock.release()
@@ -103,6 +109,13 @@ class Cached[**P, T]:
         if result is not MISSING:
             self._keep_in_memory(key, result)
         return result
+
+    def _is_repeat(self, key: Identity) -> bool:
+        """Whether this was asked before. The note that it leaves is evicted and forgotten as a result would be."""
+        note = identify(key, "was computed")
+        is_repeat = _in_memory(note) is not MISSING
+        self._keep_in_memory(note, None)
+        return is_repeat
 
     def _keep(self, key: Identity, result: object) -> None:
         self._keep_in_memory(key, result)

@@ -109,6 +109,22 @@ def test_an_upload_leaves_nothing_on_disk_or_in_the_shared_store(cache):
     assert private not in owners()
 
 
+def test_a_result_can_wait_for_its_second_use_before_it_takes_memory(cache):
+    calls = []
+    private = Owner.new()
+
+    @cached(if_repeated=True)
+    def doubled(number, owner):
+        calls.append(number)
+        return 2 * number
+
+    assert doubled(1, private) == 2 and doubled.peek(1, private) is None
+    assert [doubled(number, private) for number in (1, 2, 1, 1)] == [2, 4, 2, 2] and calls == [1, 1, 2]
+    assert NOBODY not in owners()
+    forget(private)
+    assert private not in owners()
+
+
 def test_one_key_is_computed_once_however_many_ask(cache):
     calls = []
 

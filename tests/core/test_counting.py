@@ -96,6 +96,21 @@ def test_a_short_work_has_no_say_in_the_names_of_its_neighbours():
     assert layering.names(named).sum() == 2 and not layering.names(plain).any()
 
 
+@given(some.sets(some.integers(0, 11), min_size=1), some.sampled_from([50, 120]), some.sampled_from([20, 200]))
+def test_some_short_works_are_counted_as_each_is_alone_whatever_was_counted_before(places, size, features):
+    corpus = Corpus("short", tuple(Work(str(number), invented.prose(0, number, 300), "A") for number in range(12)))
+    vocabulary = Vocabulary(Layering(corpus), "char", 3, features)
+    segments = cut(word_counts(corpus), size)
+    segments = segments[np.flatnonzero(np.isin(segments.work, list(places)))]
+
+    expected = []
+    for work, start, stop in zip(segments.work, segments.start, segments.stop, strict=True):
+        word_starts = vocabulary.layering.layer("char", corpus.works[work]).word_starts
+        columns = vocabulary.stream(corpus.works[work])[word_starts[start] : word_starts[stop]]
+        expected.append(np.bincount(columns, minlength=features + 1)[:features])
+    assert np.array_equal(vocabulary.count(corpus, segments).dense(), expected)
+
+
 def test_a_work_without_words_lends_no_signs_to_its_neighbours():
     corpus = Corpus("short", (Work("a", "one two", "A"), Work("b", "?!", "A"), Work("c", "three", "A")))
     vocabulary = Vocabulary(Layering(corpus), "word", 1)

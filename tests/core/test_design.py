@@ -69,6 +69,12 @@ def test_products_of_sparse_and_dense_blocks_equal_the_dense_ones(mixed):
     assert np.allclose(mixed.gram_times(matrix[sources], sources, targets), expected, atol=1e-3)
 
 
+def test_overwriting_a_writable_gram_matrix_spoils_no_other(mixed):
+    expected = mixed.gram().copy()
+    mixed.writable_gram()[:] = 0
+    assert np.array_equal(mixed.gram(), expected) and np.array_equal(mixed.writable_gram(), expected)
+
+
 @pytest.mark.parametrize("rows", [0, 1, 32, 45])
 def test_the_cross_gram_is_a_part_of_the_gram_matrix(mixed, rows):
     few = mixed.rows(np.arange(rows) * 2)

@@ -1,8 +1,11 @@
 import re
 import textwrap
+from collections import Counter
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as some
 from invented import prose
 from needs import SHARED, shared
 
@@ -41,6 +44,7 @@ def test_a_text_is_matched_with_the_candidate_whose_edition_it_shares(corpus, di
     assert "like the works of Abbot and unlike those of Brook, Crane, Dunne" in match.sentence
     assert compare_editions(known, questioned()).shared_with == OTHERS
     assert {finding.kind for finding in bearing_on(known)} - {"language"} == {"edition"}
+    assert {finding.kind for finding in bearing_on(known, editions=False)} <= {"language"}
 
 
 @pytest.mark.parametrize(("difference", "edit"), EDITS)
@@ -88,6 +92,18 @@ def test_pairs_of_like_words():
     pairs = pairs_between(cuts_of(words), cuts_of(words))
     found = {frozenset((words[first], words[second])) for first, second in zip(pairs.first, pairs.second, strict=True)}
     assert found == {frozenset(pair) for pair in [("very", "verie"), ("have", "haue"), ("do", "doe")]}
+
+
+@given(some.lists(some.text("abé", min_size=1, max_size=14), min_size=1, max_size=8))
+def test_cuts_have_one_hash_just_where_they_leave_the_same_letters(words):
+    expected = Counter(
+        (word[:start], word[start + length :])
+        for word in words
+        for length, fewest_kept in enumerate((2, 2, 3))
+        for start in range(len(word) - length + 1)
+        if fewest_kept + length <= len(word) <= 12
+    )
+    assert sorted(Counter(cuts_of(words).rest.tolist()).values()) == sorted(expected.values())
 
 
 @shared
