@@ -28,6 +28,8 @@ SURVEYED = 4_000_000
 """The commonest n-grams are found on at most about this many, in runs that are spread evenly over every work."""
 _RUN = 500
 _CHARACTERS_IN_A_WORD = 6
+_MOST_WORDS_FOR_STREAMS = 2_000_000
+"""Eight tables of characters then take 200 MB. Larger streams would push their own layers out of the cache."""
 
 
 @dataclass(frozen=True)
@@ -129,13 +131,16 @@ class _FromText(CountSource):
         return np.ones(len(keys), bool)
 
     def count(self, ngrams: Ngrams, index: Index, segments: Segments) -> Counts:
+        is_small = word_counts(self.corpus).sum() <= _MOST_WORDS_FOR_STREAMS
+        stream_of = _stream if is_small else _stream.compute
+
         def count_bundle(places: np.ndarray) -> Counts:
             bundle = Bundle.of(ngrams.layering, ngrams.layer, self.corpus, places)
             rows = slice(*np.searchsorted(segments.work, [places[0], places[-1] + 1]))
             works = np.searchsorted(places, segments.work[rows])
             starts = bundle.places(works, segments.start[rows], ngrams.n)
             stops = bundle.places(works, segments.stop[rows], ngrams.n)
-            stream = _stream(ngrams, index, *(self.corpus.works[place] for place in places.tolist()))
+            stream = stream_of(ngrams, index, *(self.corpus.works[place] for place in places.tolist()))
             return tally(stream, starts, stops, len(index))
 
         if stored := ngrams.layering.known.stored_counts:
