@@ -133,6 +133,7 @@ class Model:
 
     def _calibrated(self, words: float) -> tuple[Trials, Calibration, ErrorRates]:
         length = min(run_length(words / self.window), self._longest_trial)
+        # Under a local name, since a thread that asks at the same moment may replace the property's dictionary.
         by_length = self._by_length
         if length not in by_length:
             background = self.recipe.background

@@ -288,6 +288,7 @@ class Corpus:
 
     def classes(self, column: str) -> list[str]:
         """The values that its works have in a column, sorted."""
+        # Under a local name, since a thread that asks at the same moment may replace the property's dictionary.
         by_column = self._classes
         if column not in by_column:
             by_column[column] = sorted({label for work in self.works if (label := work.label(column))})
