@@ -133,9 +133,6 @@ def _are_one_person(first: list[str], second: list[str]) -> bool:
 def _is_misspelling(first: str, second: str) -> bool:
     if not (first + second).isalpha() or min(len(first), len(second)) <= 4:
         return False
-    # No more letters can match than the names have in common, and that is far quicker to find.
-    letters = set(first)
-    most_matches = sum(letter in letters for letter in second)
-    if 2 * most_matches <= _LIKENESS_OF_A_MISSPELLING * len(first + second):
-        return False
-    return difflib.SequenceMatcher(None, first, second).ratio() > _LIKENESS_OF_A_MISSPELLING
+    matcher = difflib.SequenceMatcher(None, first, second)
+    # The quick ratio is an upper bound, and rules out most pairs.
+    return matcher.quick_ratio() > _LIKENESS_OF_A_MISSPELLING and matcher.ratio() > _LIKENESS_OF_A_MISSPELLING

@@ -45,9 +45,9 @@ class Ngrams:
         """The name of its table, such as "char:3"."""
         return f"{self.layer}:{self.n}"
 
-    def keys_in(self, work: Work) -> np.ndarray:
-        """The key of the n-gram that begins at each unit of a text."""
-        return ngram_keys(self.layering.layer(self.layer, work).codes, self.n)
+    def keys_in(self, *works: Work) -> np.ndarray:
+        """The key of the n-gram that begins at each unit of a text, or of several end to end."""
+        return ngram_keys(self.layering.layer(self.layer, *works).codes, self.n)
 
 
 @dataclass(frozen=True)
@@ -152,8 +152,7 @@ class _FromText(CountSource):
 @cached(bulky=True, if_repeated=True, labels=False)
 def _stream(ngrams: Ngrams, index: Index, *works: Work) -> np.ndarray:
     """The column of the n-gram at each unit of some works, end to end. It is the same for every segment size."""
-    codes = ngrams.layering.layer(ngrams.layer, *works).codes
-    return index.find(ngram_keys(codes, ngrams.n)).astype(np.uint16)
+    return index.find(ngrams.keys_in(*works)).astype(np.uint16)
 
 
 @dataclass(frozen=True)
