@@ -122,7 +122,7 @@ def sweep(
         if len(chosen_sets) == 1:
             Experiment.of(known, plan[0]).refuse_unused()
         finished = dict(sweeps.run(known, plan))
-    scores = [finished[place] for place in range(len(plan))]
+    scores = sweeps.like_for_like([finished[place] for place in range(len(plan))])
     sets = list(dict.fromkeys(score.settings.features or "" for score in scores))
     warn_of_findings(known)
 

@@ -208,8 +208,9 @@ class Experiment:
         return score_of(self)
 
     def optimistic_score(self) -> Score:
-        """The score on a random split of the segments, where a model has seen the rest of each work."""
-        return Experiment.of(self.corpus, self.settings.but(split="random")).score()
+        """The score of the same authors on a random split of the segments, where a model has seen each work."""
+        on_random_split = Experiment.of(self.corpus, self.settings.but(split="random")).score()
+        return on_random_split.on_classes_of(self.score())
 
     def compute(self) -> Score:
         """The score, worked out anew."""

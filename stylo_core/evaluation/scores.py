@@ -1,6 +1,6 @@
 """What a cross-validation found, and how sure that is."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -110,6 +110,27 @@ class Score:
         """Whether `other`, on the same folds, is ahead in at least 97.5% of the same resamples."""
         leads = other._resampled[metric][1:] - self._resampled[metric][1:]
         return bool(np.quantile(leads, 0.025) > 0)
+
+    def on_classes_of(self, other: Score) -> Score:
+        """This score on just the classes that `other` tested, so that the two can be compared.
+
+        A random split also tests authors with one work, who may be much harder or easier than the rest.
+
+        Parameters
+        ----------
+        other
+            A score on the same corpus. If the two have no tested class in common, nothing is left out.
+
+        Returns
+        -------
+        Score
+        """
+        is_shared = np.isin(self.classes, other.tested)
+        kept = np.flatnonzero(is_shared[self.truth])
+        if len(kept) in (0, self.segments):
+            return self
+        rows = {name: getattr(self, name)[kept] for name in ("truth", "predicted", "work", "group")}
+        return replace(self, **rows)
 
     def confusion(self) -> pd.DataFrame:
         """The confusion matrix.

@@ -116,6 +116,16 @@ def run(
             yield number, score_of.put(result, experiment)
 
 
+def like_for_like(scores: Sequence[Score]) -> list[Score]:
+    """The scores, in order. Each on a random split keeps to the classes that the same model's other score tested."""
+
+    def model_of(score: Score) -> Settings:
+        return score.settings.but(split=None)
+
+    unseen = {model_of(score): score for score in scores if score.settings.split != "random"}
+    return [score.on_classes_of(unseen.get(model_of(score), score)) for score in scores]
+
+
 def _score_or_refusal(corpus: Corpus, settings: Settings) -> Score | StyloError:
     try:
         return Experiment.of(corpus, settings).score()

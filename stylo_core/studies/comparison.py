@@ -8,7 +8,7 @@ from stylo_core.corpus.work import Corpus
 from stylo_core.errors import StyloError
 from stylo_core.evaluation.experiment import Experiment
 from stylo_core.evaluation.scores import Score
-from stylo_core.evaluation.sweeps import run
+from stylo_core.evaluation.sweeps import like_for_like, run
 from stylo_core.features.encoder import can_encode, carries_vectors
 from stylo_core.features.families import ENCODER, USUAL, drops_words, held, holds
 from stylo_core.models.classifiers import CLASSIFIERS
@@ -143,7 +143,7 @@ def table(scores: Sequence[Score], refusals: Sequence[str] = ()) -> pd.DataFrame
     unseen = [score for score in scores if score.settings.split != "random"]
     if refusals and not unseen:
         raise StyloError(refusals[0])
-    random_f1 = {_cell(score): score.macro_f1 for score in scores if score.settings.split == "random"}
+    random_f1 = {_cell(score): score.macro_f1 for score in like_for_like(scores) if score.settings.split == "random"}
     best = max(unseen, key=lambda score: score.macro_f1, default=None)
     rows = []
     for score in unseen:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from stylo_core.errors import StyloError
 from stylo_core.evaluation.scores import Score
-from stylo_core.evaluation.sweeps import curve_sizes, run
+from stylo_core.evaluation.sweeps import curve_sizes, like_for_like, run
 from stylo_core.export.commands import flags_without_segment
 from stylo_core.export.exhibit import Exhibit
 from stylo_core.export.exhibits import length as exhibits
@@ -103,7 +103,7 @@ def _scores(chosen: Chosen, plan: list[Settings], draft: Callable[[list[Score]],
             finished[number] = score
             if time.monotonic() - last_drawn > SECONDS_BETWEEN_DRAWINGS:
                 with place:
-                    exports.draw_chart(draft(list(finished.values())).chart)
+                    exports.draw_chart(draft(like_for_like(list(finished.values()))).chart)
                 last_drawn = time.monotonic()
     place.empty()
-    return [finished[number] for number in range(len(plan))]
+    return like_for_like([finished[number] for number in range(len(plan))])

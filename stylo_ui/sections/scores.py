@@ -25,7 +25,9 @@ def headline(unseen: Score, random: Score) -> None:
         help="Segments rightly named, by models that saw no part of their work.",
     )
     row.metric(
-        "Random split", f"{random.accuracy:.1%}", help="Optimistic: the model has seen other parts of the same works."
+        "Random split",
+        f"{random.accuracy:.1%}",
+        help="Optimistic: the same authors, named by models that saw other parts of the same works.",
     )
     row.metric("Baseline", f"{unseen.baseline:.1%}", help="Always naming the author with the most segments.")
     st.caption(

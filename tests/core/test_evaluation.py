@@ -63,6 +63,24 @@ def test_texts_of_one_segment_have_no_optimism_to_show():
     assert np.array_equal(unseen.predicted, random.predicted) and random.settings.split == "random"
 
 
+def test_the_random_split_is_compared_on_the_same_authors(lab, tmp_path):
+    # Ten names for one work's text: even a random split cannot tell them apart.
+    alike = {f"Lone{letter}_Only.txt": invented.prose(9, 0, 2000, at) for at, letter in enumerate("abcdefghij")}
+    folder = invented.write(tmp_path, invented.files(3, 2) | alike)
+    settings = stylo.Settings(features="word:1", segment=500)
+    experiment = Experiment.of(stylo.load(folder), settings)
+    unseen, optimistic = experiment.score(), experiment.optimistic_score()
+    of_everyone = stylo.evaluate(experiment.corpus, settings, split="random")
+    assert len(of_everyone.tested) == 13 and of_everyone.accuracy < unseen.accuracy <= optimistic.accuracy
+    assert (optimistic.tested, optimistic.segments) == (unseen.tested, unseen.segments)
+
+    options = (folder, "--features", "word:1", "--segment", 500, "--json")
+    [cell] = lab("compare", *options, "--model", "ridge")
+    assert cell["drop"] == pytest.approx(optimistic.macro_f1 - unseen.macro_f1)
+    curve = lab("sweep", *options, "--optimistic")
+    assert [point["accuracy"] for point in curve] == [unseen.accuracy, optimistic.accuracy]
+
+
 def test_a_copy_changes_nothing(corpus):
     copy = replace(corpus.works[0], file="A copy.docx", text=corpus.works[0].text[30:])
     doubled = stylo.evaluate(corpus.having([copy, *corpus.works]), segment=100)
