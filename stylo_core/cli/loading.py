@@ -100,6 +100,8 @@ class Loading:
             corpus = corpus.where(column, values)
         for skipped in corpus.skipped[:MOST_SKIPPED]:
             warn(f"Skipped {skipped.file}: {skipped.reason}")
+        if len(corpus.skipped) > MOST_SKIPPED:
+            warn(f"In all, {len(corpus.skipped):,} files were skipped; `stylo-lab inspect --json` lists every one.")
         for note in corpus.notes:
             warn(note.message)
         return Opened(corpus, whole)

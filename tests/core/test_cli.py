@@ -7,6 +7,7 @@ import invented
 import pytest
 
 import stylo_core as stylo
+from stylo_core.cli.loading import Loading
 from stylo_core.settings import Settings, command
 
 
@@ -218,3 +219,9 @@ def test_a_report_does_not_replace_the_questioned_text(lab, folder, tmp_path):
     mystery.write_text(text := invented.prose(1, 9, 1000), "utf-8")
     assert "--force" in lab("attribute", folder, mystery, "--report", mystery, status=2)
     assert mystery.read_text("utf-8") == text
+
+
+def test_skipped_files_past_those_that_are_named_are_counted(tmp_path, capsys):
+    invented.write(tmp_path, invented.files(2, 2) | {f"Empty_{number}.txt": "" for number in range(25)})
+    Loading().open(tmp_path)
+    assert "25 files were skipped" in capsys.readouterr().err
