@@ -16,6 +16,8 @@ from stylo_ui.text import plain
 
 UNEXPECTED = "Something went wrong that should not have; try other settings, and report it with the server's log."
 _turns = threading.Semaphore(whole_number("STYLO_JOBS", 2))
+_queue: set[object] = set()
+"""The pieces of work that are waiting for a turn."""
 # Work that is over sooner shows nothing, so that the page does not flicker.
 _SECONDS_BEFORE_BAR = 0.2
 _SECONDS_BEFORE_CAPTION = 0.5
@@ -95,9 +97,15 @@ class _Progress:
 
     def _wait_for_turn(self) -> None:
         if self._has_turn:
+            if not _queue:
+                return
             self.end_turn()
             # A semaphore is not fair: without a pause this thread would take its own turn back.
             time.sleep(0.001)
-        while not _turns.acquire(timeout=1):
-            self.place.caption("Waiting for other visitors' work to finish…")
+        _queue.add(self)
+        try:
+            while not _turns.acquire(timeout=1):
+                self.place.caption("Waiting for other visitors' work to finish…")
+        finally:
+            _queue.remove(self)
         self._has_turn = True

@@ -86,6 +86,21 @@ def test_a_secret_works_too_and_a_wrong_guess_is_slow():
     assert enter(app, "sésame").sidebar.children
 
 
+def test_a_short_job_gets_a_turn_in_the_middle_of_a_long_one(monkeypatch):
+    monkeypatch.setattr(waiting, "st", MagicMock())
+    monkeypatch.setattr(waiting, "_turns", threading.Semaphore(1))
+    had_a_turn = threading.Event()
+
+    def short_job():
+        with waiting.working("Judging", heavy=True):
+            had_a_turn.set()
+
+    with waiting.working("Scoring", heavy=True):
+        threading.Thread(target=short_job, daemon=True).start()
+        assert not had_a_turn.wait(0.1)
+        assert any(jobs.checkpoint() or had_a_turn.wait(0.05) for _ in range(200))
+
+
 def test_visitors_who_wait_for_one_result_do_not_hold_up_its_turns(monkeypatch):
     monkeypatch.setattr(waiting, "st", MagicMock())
     monkeypatch.setattr(waiting, "_turns", threading.Semaphore(1))
