@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class Counts:
     values: np.ndarray
     totals: np.ndarray
     width: int
+    is_signed: ClassVar[bool] = False
 
     def __len__(self) -> int:
         return len(self.totals)

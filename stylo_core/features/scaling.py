@@ -56,7 +56,7 @@ class Scaling:
         mean = sums[0] / len(table)
         variance = np.maximum(squares / len(table) - mean**2, 0)
 
-        is_signed = isinstance(table, Vectors) and table.is_signed
+        is_signed = table.is_signed
         varies = variance > (1e-12 if is_signed else 1e-6) * mean**2
         exponent = -0.5 if is_signed else -0.25
         weight = np.where(varies, np.where(varies, variance, 1) ** exponent, 0)
@@ -148,8 +148,8 @@ class Block(ABC):
         """A SciPy sparse array that differs from `dense` only in that counts keep their mean, and so their zeros."""
 
     @abstractmethod
-    def frequencies(self, *, relative: bool) -> Any | None:
-        """The counts or the relative frequencies, as a SciPy sparse array. None if the features are signed."""
+    def frequencies(self, *, relative: bool) -> Any:
+        """The counts or the relative frequencies, as a SciPy sparse array. The features must not be signed."""
 
     @abstractmethod
     def times(self, matrix: np.ndarray) -> np.ndarray:
@@ -251,11 +251,10 @@ class DenseBlock(Block):
 
         return csr_array(self.values)
 
-    def frequencies(self, *, relative: bool) -> Any | None:
+    def frequencies(self, *, relative: bool) -> Any:
         from scipy.sparse import csr_array
 
-        if self.table.totals is None:
-            return None
+        assert self.table.totals is not None
         shares = self.table.values
         return csr_array(shares if relative else shares * self.table.totals[:, None], dtype=np.float32)
 

@@ -87,16 +87,13 @@ def counts_of(design: Design, *, relative: bool = False) -> Any:
     """
     from scipy.sparse import hstack
 
-    tables = []
     for extractor, block in zip(design.extractors, design.tables, strict=True):
-        table = block.frequencies(relative=relative)
-        if table is None:
+        if block.table.is_signed:
             raise StyloError(
                 f"This classifier needs counts, and the features “{extractor.label}” are not counts; choose ridge, "
                 "steady, discriminant, svm, rbf or logistic."
             )
-        tables.append(table)
-    return hstack(tables, "csr")
+    return hstack([block.frequencies(relative=relative) for block in design.tables], "csr")
 
 
 def _ridge(design: Design, problems: Sequence[Problem], seed: int) -> Iterator[Fitted]:
