@@ -10,7 +10,7 @@ from starlette.middleware import Middleware
 
 from stylo_core.runtime.hosting import is_loopback
 from stylo_ui import visitors, warmup
-from stylo_ui.compat import starlette, streamlit
+from stylo_ui.compat import altair, starlette, streamlit
 from stylo_ui.gate import Gate
 
 MIDDLEWARE = [Middleware(Gate)]
@@ -19,6 +19,7 @@ MIDDLEWARE = [Middleware(Gate)]
 @contextlib.asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Prepare the server, after Streamlit's runtime has started and before the first request is answered."""
+    altair.validate_only_whole_charts()
     starlette.keep_uploads_in_memory()
     streamlit.skip_garbage_collection_after_runs()
     streamlit.watch_downloads(visitors.note_download)

@@ -1,4 +1,4 @@
-"""These fail when a new Streamlit or Starlette has changed something that stylo_ui/compat reaches into."""
+"""These fail when a new Streamlit, Starlette or Altair has changed something that stylo_ui/compat reaches into."""
 
 import inspect
 import re
@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
+import altair as alt
 import pytest
 import streamlit as st
 from needs import ROOT
@@ -20,7 +21,7 @@ from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.starlette import starlette_routes
 
-from stylo_ui.compat import starlette
+from stylo_ui.compat import altair, starlette
 from stylo_ui.compat import streamlit as compat
 
 
@@ -35,6 +36,14 @@ def managers(monkeypatch):
     monkeypatch.setattr(compat, "get_script_run_ctx", lambda: fake)
     monkeypatch.setattr("streamlit.runtime.media_file_manager._get_session_id", lambda: "tab")
     return fake
+
+
+def test_a_chart_is_validated_whole_and_not_part_by_part():
+    with alt.utils.schemapi.debug_mode(True):
+        altair.validate_only_whole_charts()
+        faulty = alt.Axis(labelLimit="wide")
+        with pytest.raises(alt.utils.schemapi.SchemaValidationError):
+            alt.Chart(alt.InlineData([])).mark_point().encode(alt.X("x:Q", axis=faulty)).to_dict()
 
 
 def test_a_large_upload_stays_in_memory(monkeypatch):

@@ -115,8 +115,8 @@ def pulls(
         tooltip=["feature:N", alt.Tooltip("side:N", title=side), alt.Tooltip("value:Q", title=value, format=".3f")],
     )
     if not order:
-        by_sign = alt.when("datum.value > 0").then(alt.value(colours.BLUE)).otherwise(alt.value(colours.ORANGE))
-        return bars.encode(color=by_sign).properties(height=height)
+        by_sign = alt.Scale(type="threshold", domain=[0], range=[colours.ORANGE, colours.BLUE])
+        return bars.encode(alt.Color("value:Q", scale=by_sign, legend=None)).properties(height=height)
     legend = alt.Legend(title="Pulls towards", orient="top")
     by_side = alt.Color("side:N", scale=colours.scale(data.side, order), legend=legend)
     return bars.encode(by_side).properties(height=height + 40)
