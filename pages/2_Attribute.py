@@ -7,6 +7,7 @@ from stylo_core.attribution.verdict import Attribution
 from stylo_core.export.exhibits import verdicts as exhibits
 from stylo_core.settings import Settings
 from stylo_ui import controls, encoder, exports, links
+from stylo_ui.answers import kept
 from stylo_ui.frame import frame
 from stylo_ui.registry import Chosen
 from stylo_ui.sections import backgrounds, questioned, texts, verdicts
@@ -28,7 +29,9 @@ def page(chosen: Chosen) -> None:
         return questioned.learn_ahead(chosen.corpus, background, settings)
 
     with working("Judging", heavy=True):
-        answers = attribute(chosen.corpus, asked.texts, candidates=candidates, background=background, settings=settings)
+        answers = kept(
+            attribute, chosen.corpus, asked.texts, candidates=candidates, background=background, settings=settings
+        )
     options = {"candidate": candidates, "background": background_flag, **asked.options}
     command = chosen.command("attribute", *asked.arguments, settings=settings, **options)
     found = answers[0]

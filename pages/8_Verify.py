@@ -14,6 +14,7 @@ from stylo_core.features.background import BackgroundChoice
 from stylo_core.io.loading import load
 from stylo_core.settings import command, flags
 from stylo_ui import encoder, exports, links
+from stylo_ui.answers import kept
 from stylo_ui.frame import frame_without_corpus
 from stylo_ui.sections import backgrounds, texts, verdicts
 from stylo_ui.text import answer, plain
@@ -45,7 +46,8 @@ def page() -> None:
     if question is None:
         return
     with working("Comparing", heavy=True):
-        answers = verify(
+        answers = kept(
+            verify,
             question.known,
             question.questioned,
             author=question.author,
@@ -144,7 +146,7 @@ def in_the_known_text(found: Verification, question: Question) -> None:
     questioned = found.answer.text
     as_author = questioned.having(replace(work, author="the questioned text") for work in questioned.works)
     with working("Comparing", heavy=True):
-        [reverse] = verify(as_author, known, background=question.background, encoder=question.encoder)
+        [reverse] = kept(verify, as_author, known, background=question.background, encoder=question.encoder)
     if can_explain(reverse.answer):
         verdicts.shaded_text(reverse.answer, as_author.authors, "known_page")
     else:

@@ -16,6 +16,7 @@ from stylo_core.features.encoder import Encoder
 from stylo_core.features.rates import examples, rates_in
 from stylo_core.features.scaling import CountBlock
 from stylo_core.features.vocabulary import Vocabulary
+from stylo_core.runtime.cache import cached
 
 _CLAUSE_END = re.compile(r"[.!?;:。！？]\W*$")
 SHORTEST_STRETCH = 6
@@ -179,6 +180,11 @@ def strongest_features(answer: Attribution, count: int = 10) -> pd.DataFrame:
     >>> "upon" in stylo.strongest_features(answers[5]).feature.tolist()
     True
     """
+    return _strongest_features(answer, count).copy()
+
+
+@cached()
+def _strongest_features(answer: Attribution, count: int) -> pd.DataFrame:
     design, weights = _contrast(answer)
     averaging = np.full((len(design), 1), 1 / len(design), np.float32)
     by_block = zip(design.extractors, design.tables, weights, strict=True)

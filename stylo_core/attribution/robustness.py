@@ -183,6 +183,13 @@ def second_opinions(answers: Sequence[Attribution], methods: Sequence[str] = tup
     return opinions
 
 
+@cached()
+def opinions_on(answer: Attribution) -> list[Opinion]:
+    """The `second_opinions` on one answer. They are kept, since its sentence, its table and its report all ask."""
+    [opinions] = second_opinions([answer])
+    return opinions
+
+
 def agreement(answer: Attribution, opinions: Sequence[Opinion]) -> str:
     """How many of the opinions point the answer's way, as a sentence."""
     agreeing = sum(opinion.name == answer.closest for opinion in opinions)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from stylo_core.attribution.evidence import can_explain, shading
-from stylo_core.attribution.robustness import agreement, second_opinions
+from stylo_core.attribution.robustness import agreement, opinions_on
 from stylo_core.attribution.rolling import rolling
 from stylo_core.attribution.verdict import Attribution
 from stylo_core.attribution.verification import Verification
@@ -99,7 +99,7 @@ def where(found: Attribution, order: list[str], command: str) -> None:
 
 def other_methods(found: Attribution, command: str) -> None:
     """Draw whether other methods, and other numbers of words, agree."""
-    [opinions] = second_opinions([found])
+    opinions = opinions_on(found)
     if not opinions:
         st.caption("Other methods choose between authors, so they need two.")
         return

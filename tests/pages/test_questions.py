@@ -9,6 +9,7 @@ from driving import labelled, opened, said, sound
 from needs import SHARED, shared
 
 import stylo_core as stylo
+from stylo_core.attribution.model import Model
 
 OTHERS = {f"{work.author}_{work.file}.txt": work.text for work in invented.others().works}
 SETTINGS_TAB = "Does it hinge on the settings?"
@@ -45,6 +46,17 @@ def test_a_pasted_text_gets_a_verdict_all_three_error_rates_and_its_report(hoste
         assert error in said(app) and error in report
     assert "rate in Crane" in app.dataframe[0].value
     assert "--segment" not in app.code[0].value and "Save the pasted text as pasted.txt" in said(app)
+
+
+def test_another_tab_does_not_judge_again_but_another_text_is_judged(hosted, monkeypatch):
+    judged = []
+    score = Model.scores
+    monkeypatch.setattr(Model, "scores", lambda model, texts, *rest: judged.append(texts) or score(model, texts, *rest))
+    app = paste(opened("Attribute", background="others"), "Questioned text", invented.prose(2, 8, 2000))
+    app.session_state["tab"] = SETTINGS_TAB
+    assert "also put Crane nearest" in said(sound(app.run())) and len(judged) == 1
+    app = paste(app, "Questioned text", invented.prose(0, 8, 2000))
+    assert headlines(app)[0].startswith("Abbot") and len(judged) == 2
 
 
 def test_other_methods_are_tabled_against_numbers_of_words(hosted):

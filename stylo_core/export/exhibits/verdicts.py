@@ -8,7 +8,7 @@ import pandas as pd
 
 from stylo_core.attribution import outcomes
 from stylo_core.attribution.evidence import strongest_features
-from stylo_core.attribution.robustness import second_opinions
+from stylo_core.attribution.robustness import opinions_on
 from stylo_core.attribution.rolling import rolling
 from stylo_core.attribution.tally import tally, true_label
 from stylo_core.attribution.verdict import Attribution
@@ -149,7 +149,7 @@ def along_text(answer: Attribution, order: Sequence[str]) -> Exhibit:
 
 def methods(answer: Attribution) -> Exhibit:
     """Whom other methods point to, by the number of words that they use."""
-    [opinions] = second_opinions([answer])
+    opinions = opinions_on(answer)
     if not opinions:
         raise StyloError("Other methods can be compared only on a judged text, and with two authors or more.")
     rows: dict[str, dict[str, str]] = {}
