@@ -143,16 +143,24 @@ def forget(owner: Owner = NOBODY) -> None:
 
 def size_in_bytes(value: object) -> int:
     """Roughly the memory that a value holds. A class may say so itself, with `nbytes`."""
+    return _size_of_new(value, set())
+
+
+def _size_of_new(value: object, counted: set[int]) -> int:
+    """An object that several parts refer to, as a model's tables all do to its corpus, is counted once."""
+    if id(value) in counted:
+        return 0
+    counted.add(id(value))
     if isinstance(value, str):
         return sys.getsizeof(value)
-    if hasattr(value, "nbytes"):
-        return int(value.nbytes) + 200
+    if (nbytes := getattr(value, "nbytes", None)) is not None:
+        return int(nbytes) + 200
     if dataclasses.is_dataclass(value):
-        return size_in_bytes(list(vars(value).values()))
+        value = vars(value)
     if isinstance(value, dict):
-        return size_in_bytes(list(value.values())) + 100 * len(value)
+        return sys.getsizeof(value) + sum(_size_of_new(part, counted) for pair in value.items() for part in pair)
     if isinstance(value, list | tuple):
-        return sys.getsizeof(value) + sum(map(size_in_bytes, value))
+        return sys.getsizeof(value) + sum(_size_of_new(part, counted) for part in value)
     return sys.getsizeof(value)
 
 

@@ -221,6 +221,11 @@ def test_what_follows_a_string_is_weighed_in_full():
     assert size_in_bytes(["key", {"counts": np.zeros(1000)}]) > 8000
 
 
+def test_a_design_is_not_weighed_with_its_corpus_once_for_each_table(corpus):
+    design = Experiment.of(corpus, stylo.Settings(features="char:1-6")).design
+    assert corpus.nbytes < size_in_bytes(design.extractors) < 2 * corpus.nbytes
+
+
 def test_keys_tell_apart_whatever_differs(corpus):
     first, *rest = corpus.works
     relabelled = corpus.having([replace(first, author="Other"), *rest])
