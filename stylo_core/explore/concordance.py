@@ -13,6 +13,7 @@ from stylo_core.features.frequencies import true_counts
 from stylo_core.features.layers import Layering
 from stylo_core.features.segments import Segments, blocks
 from stylo_core.features.vocabulary import Vocabulary
+from stylo_core.runtime.cache import cached
 from stylo_core.text.cleaning import clean
 from stylo_core.text.tokens import codes_of, ngram_keys, phrase_tokens
 
@@ -39,11 +40,7 @@ def places(corpus: Corpus, phrase: str) -> list[np.ndarray]:
     codes = _codes(phrase, corpus)
     if not corpus.source.has_text:
         return _blocks_holding(corpus, phrase, codes)
-    found = []
-    for work, first_tokens in zip(corpus.works, _first_tokens(corpus, codes), strict=True):
-        words_begun = np.searchsorted(tokens_of(work).word_starts, first_tokens, "right")
-        found.append(words_begun - 1)
-    return found
+    return [words for _, words in _occurrences(corpus, codes)]
 
 
 def rates(corpus: Corpus, phrase: str) -> pd.DataFrame:
@@ -124,7 +121,7 @@ def contexts(corpus: Corpus, phrase: str, most: int = 500, width: int = 60) -> p
     """
     corpus.need_text("A concordance")
     codes = _codes(phrase, corpus)
-    found = _first_tokens(corpus, codes)
+    found = [first_tokens for first_tokens, _ in _occurrences(corpus, codes)]
     work_of = np.repeat(np.arange(len(found)), [len(own) for own in found]) if found else np.zeros(0, int)
     token_of = np.concatenate([np.zeros(0, int), *found])
 
@@ -154,9 +151,17 @@ def _codes(phrase: str, corpus: Corpus) -> np.ndarray:
     return codes
 
 
-def _first_tokens(corpus: Corpus, codes: np.ndarray) -> list[np.ndarray]:
+@cached(labels=False)
+def _occurrences(corpus: Corpus, codes: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each work, the tokens at which a phrase begins, and the running words that they belong to."""
     key = ngram_keys(codes, len(codes))
-    return [np.flatnonzero(ngram_keys(tokens_of(work).codes, len(codes)) == key) for work in corpus.works]
+    found = []
+    for work in corpus.works:
+        tokens = tokens_of(work)
+        first_tokens = np.flatnonzero(ngram_keys(tokens.codes, len(codes)) == key)
+        words = np.searchsorted(tokens.word_starts, first_tokens, "right") - 1
+        found.append((first_tokens, words))
+    return found
 
 
 def _blocks_holding(corpus: Corpus, phrase: str, codes: np.ndarray) -> list[np.ndarray]:

@@ -84,9 +84,14 @@ def frequencies_of(corpus: Corpus, most: int = MOST_WORDS) -> Frequencies:
     return Frequencies(texts, table.features[:most], table.values[:, :most])
 
 
+def commonest_words(corpus: Corpus, most: int) -> Vocabulary:
+    """Up to so many of a corpus's commonest words, with names among them if it has its texts."""
+    return choose_words(_least_masked(corpus), "all", most)
+
+
 @cached(on_disk=True, labels=False)
 def _count_words(corpus: Corpus) -> Frequencies:
-    vocabulary = choose_words(_least_masked(corpus), "all", MOST_WORDS)
+    vocabulary = commonest_words(corpus, MOST_WORDS)
     lengths = word_counts(corpus)
     works = whole(lengths)
     counts = _unmasked_counts(corpus, vocabulary.index, works).astype(np.float64)

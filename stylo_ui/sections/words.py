@@ -8,7 +8,7 @@ from stylo_core.corpus.words import word_counts
 from stylo_core.errors import StyloError
 from stylo_core.explore.keywords import keywords
 from stylo_core.export.exhibits import words as exhibits
-from stylo_core.features.frequencies import frequencies_of
+from stylo_core.features.frequencies import commonest_words
 from stylo_core.features.segments import passages_of
 from stylo_ui import exports, links
 from stylo_ui.registry import Chosen, offer_download
@@ -39,7 +39,7 @@ def key_words(chosen: Chosen) -> None:
 def one_word(chosen: Chosen) -> None:
     """Draw a word's rate by author and along a work, and its concordance."""
     corpus = chosen.corpus
-    example = frequencies_of(corpus).features[: EXAMPLE_RANK + 1][-1]
+    example = commonest_words(corpus, EXAMPLE_RANK + 1).names()[-1]
     phrase = links.line("Word or phrase", "word", width=420, placeholder=example) or example
     command = chosen.command("word", phrase=phrase)
     by_author = exhibits.word_by_author(corpus, phrase, chosen.order())
