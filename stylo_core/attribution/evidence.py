@@ -68,6 +68,11 @@ def shading(answer: Attribution) -> list[Stretch]:
     'It is upon the whole evident, that there would be no remedy in the case. '
     """
     answer.text.need_text("Shading")
+    return list(_stretches(answer))
+
+
+@cached()
+def _stretches(answer: Attribution) -> list[Stretch]:
     work = answer.text.works[0]
     pulls = word_pulls(answer)
     offsets = word_offsets(work).tolist()
