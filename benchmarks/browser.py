@@ -84,11 +84,9 @@ def thumb(page, label):
     return page.get_by_test_id("stSlider").filter(has=page.get_by_text(label, exact=True)).get_by_role("slider").last
 
 
-def room(page, label, direction):
-    """How many steps a slider can go: right if `direction` is positive, and else left."""
-    own = thumb(page, label)
-    end = own.get_attribute("max" if direction > 0 else "min")
-    return abs(int(end) - int(own.input_value())) if own.is_enabled() else 0
+def room(page, label):
+    """How many steps a slider can go: to the left, and to the right."""
+    return thumb(page, label).evaluate("own => own.disabled ? [0, 0] : [own.value - own.min, own.max - own.value]")
 
 
 def jump(page, label, steps):
@@ -105,7 +103,9 @@ def jump(page, label, steps):
     started = time.perf_counter()
     for _ in range(abs(steps)):
         page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
-    page.wait_for_function(f"before => ({CODES}) !== before && document.querySelector('{AT_REST}')", arg=before)
+    is_redrawn = f"before => document.querySelector('{AT_REST}') && ({CODES}) !== before"
+    # On a timer, since looking at every frame makes the browser draw frames, on the cores that are being timed.
+    page.wait_for_function(is_redrawn, arg=before, polling=15)
     return time.perf_counter() - started
 
 

@@ -64,15 +64,19 @@ def floor(browser):
     return seconds
 
 
-def wander(page, chance):
-    """Jump one of the Feature lab's sliders by up to `LONGEST_JUMP` steps either way. Return the seconds."""
+def random_jump(room_of, chance):
+    """One of the `SLIDERS`, and up to `LONGEST_JUMP` steps either way. `room_of` gives a slider's `room`."""
     jumps = []
     for label in SLIDERS:
-        leftwards = room(page, label, -1)
-        rightwards = room(page, label, 1)
+        leftwards, rightwards = room_of(label)
         steps = range(-min(leftwards, LONGEST_JUMP), min(rightwards, LONGEST_JUMP) + 1)
         jumps += [(label, step) for step in steps if step]
-    return jump(page, *chance.choice(jumps))
+    return chance.choice(jumps)
+
+
+def wander(page, chance):
+    """Make a `random_jump` in the Feature lab, and return its seconds."""
+    return jump(page, *random_jump(functools.partial(room, page), chance))
 
 
 @benchmark
@@ -93,7 +97,8 @@ def sliders(*corpora):
 def _jumps(page, unit):
     """Make each of the `JUMPS` that the corpus has room for. Yield its floors, as a number and in words."""
     for label, steps in JUMPS:
-        if room(page, label, steps) < abs(steps):
+        leftwards, rightwards = room(page, label)
+        if not -leftwards <= steps <= rightwards:
             continue
         page.evaluate(_WATCH)
         floors = jump(page, label, steps) / unit
