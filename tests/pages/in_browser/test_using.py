@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import stylo_core as stylo
 from benchmarks.browser import go, move, thumb
+from benchmarks.wire import tab_at
 
 from .acting import cell, changing_address, needs_chromium, open_page, saved, says, upload
 
@@ -102,3 +103,11 @@ def test_captions_have_the_contrast_that_wcag_asks_for(visit, url, scheme):
     page = go(visit(color_scheme=scheme), url)
     for place in ("stSidebar", "stMain"):
         assert page.get_by_test_id(place).get_by_test_id("stCaptionContainer").last.evaluate(CONTRAST) >= 4.5
+
+
+def test_the_benchmarks_visitor_without_a_browser_moves_the_real_sliders(url):
+    with tab_at(url, "Feature_lab", corpus="novels") as tab:
+        assert tab.room("n range") == (2, 3)
+        tab.jump("n range", -1)
+        tab.jump("Segment size", -2)
+    assert "--features char:3-4 --segment 500" in tab.commands[0] and not tab.faults
