@@ -62,8 +62,8 @@ def attribute(
         Other writers: "auto" for the bundled ones of the corpus's language, "none", a bundled name, a path or a
         corpus.
     settings, **options
-        Fields of `Settings`, other than `split` and `folds`. `segment` fixes the window size, and `model` names
-        another classifier.
+        Fields of `Settings`, other than `split` and `folds`. `model` names another classifier. `segment` fixes the
+        window size; to fix it at 1,000, the default of `Settings`, give it as an option.
 
     Returns
     -------
