@@ -120,7 +120,7 @@ def standing(found: Verification, line: str) -> None:
         exports.show(exhibits.pairs(found), with_options(line, text=found.file))
     with right:
         verdicts.trust(found.caveats())
-        if found.ratio is not None and found.answer.probabilities_hold:
+        if found.ratio is not None:
             help = (
                 "How likely you thought it, before this evidence, that one author wrote both. With ten suspects, 10%."
             )

@@ -13,7 +13,7 @@ from stylo_core.features.background import Background
 from stylo_core.features.design import Design
 from stylo_core.features.segments import Segments
 from stylo_core.models.author_ridge import with_even_tables
-from stylo_core.models.recipe import UNLIKE, Recipe, resembles_background, with_background
+from stylo_core.models.recipe import UNLIKE, Recipe, resembles_background, unlike_background, with_background
 from stylo_core.settings import COUNTING_FIELDS, TOPIC_FIELDS, WORD_FIELDS, Settings
 
 USED_FIELDS = ("segment", *COUNTING_FIELDS, *WORD_FIELDS, *TOPIC_FIELDS)
@@ -35,6 +35,8 @@ class Comparison:
         Its `name`, whether it was `used`, and a `note`.
     measure
         What the background makes of likeness, if it was used.
+    is_other_kind
+        Across texts, and against a background: whether each text that has windows is unlike that background.
     """
 
     design: Design
@@ -42,6 +44,7 @@ class Comparison:
     held_out: list[HeldOutWriters]
     background: dict[str, object]
     measure: Likeness | None = None
+    is_other_kind: np.ndarray | None = None
 
     def likeness_of_others(self) -> Callable[[Design], np.ndarray]:
         """A function that gives the likeness of further windows to these."""
@@ -49,13 +52,35 @@ class Comparison:
 
 
 def compare_windows(
-    texts: Corpus, windows: Segments, size: int, background: Background | None, settings: Settings, constants: Constants
+    texts: Corpus,
+    windows: Segments,
+    size: int,
+    background: Background | None,
+    settings: Settings,
+    constants: Constants,
+    *,
+    across_texts: bool = False,
 ) -> Comparison:
-    """Measure the likeness of windows of `size` words. Without a background, it is their plain cosine."""
+    """Measure the likeness of windows. Without a background, it is their plain cosine.
+
+    Parameters
+    ----------
+    texts, windows, size
+        The texts, their windows, and the words in each.
+    background
+        The one that was asked for.
+    settings, constants
+        What is counted, and the statistical constants.
+    across_texts
+        Whether one text will be set beside another. Texts of another kind than the background all seem alike, so it is
+        then not used if most are so. Within one text, that only makes a change harder to see.
+    """
     everyone = np.zeros(len(word_counts(texts)), int)
     alone = Recipe(texts, everyone, everyone, size, settings, constants=constants)
     recipe, obstacle = with_background(alone, background, texts)
-    if recipe.background and not resembles_background(recipe):
+    is_other_kind = unlike_background(recipe, windows) if recipe.background and across_texts else None
+    are_most_other = is_other_kind is not None and is_other_kind.mean() > 0.5
+    if recipe.background and (are_most_other or not resembles_background(recipe)):
         recipe = alone
         obstacle = UNLIKE.replace("the known texts", "this kind of text")
 
@@ -64,8 +89,8 @@ def compare_windows(
         likeness = Likeness.of(recipe)
         design = likeness.space.place(texts, windows)
         about: dict[str, object] = {"name": name, "used": True, "note": f"The background is {name}."}
-        return Comparison(design, likeness.among(design), likeness.held_out(), about, likeness)
+        return Comparison(design, likeness.among(design), likeness.held_out(), about, likeness, is_other_kind)
     design = Design.fit(recipe.extractors, texts, windows, keep=False)
     design = design if texts.is_folded else with_even_tables(design)
-    note = f"The background {name} was not used: {obstacle}." if name else "There is no background for this language."
+    note = f"The background {name} was not used: {obstacle}." if name else "No background of other writers was used."
     return Comparison(design, cosines(design.gram()), [], {"name": name, "used": False, "note": note})

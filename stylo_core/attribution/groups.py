@@ -18,6 +18,7 @@ from stylo_core.settings import Settings
 from stylo_core.text.phrases import counted
 
 TOO_SHORT = "too short"
+OTHER_KIND = "other kind"
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,11 @@ class Member:
         Its group, numbered from 1, the largest first.
     firmness
         Its group's: "firm" if every member is clearly more like the others than like any other group, or if it is
-        one text that is like no group; "loose" if not; "too short" for a text that could not be compared.
+        one text that is like no group; "loose" if not; "other kind" if most members are unlike the background, so
+        that they may share only their kind of writing; "too short" for a text that could not be compared.
     ratio_within
-        The likelihood ratio that it shares an author with the rest of its group. None if it stands alone.
+        The likelihood ratio that it shares an author with the rest of its group. None if it stands alone, or if its
+        group is of another kind.
     nearest_group, ratio_to_nearest
         The other group that it is most like, and the ratio for that.
     """
@@ -68,9 +71,13 @@ class Grouping:
         groups = {member.group: member.firmness for member in compared}
         firm = sum(firmness == "firm" for firmness in groups.values())
         opening = f"By style, {counted(len(compared), 'text')} fall into {counted(len(groups), 'group')}"
-        if self.background["used"]:
-            return f"{opening} of likely authors, of which {firm or 'none'} {'are' if firm > 1 else 'is'} firm."
-        return f"{opening}; without a background of other writers, whether each is one author could not be measured."
+        if not self.background["used"]:
+            lack = "without a background of other writers"
+            return f"{opening}; {lack}, whether each is one author could not be measured."
+        firm_ones = f"{firm or 'none'} {'are' if firm > 1 else 'is'} firm"
+        if other := sum(firmness == OTHER_KIND for firmness in groups.values()):
+            return f"{opening}, of which {firm_ones}; the texts of {other} may share only their kind of writing."
+        return f"{opening} of likely authors, of which {firm_ones}."
 
     def caveats(self) -> list[str]:
         """How far to trust the answer."""
@@ -78,6 +85,11 @@ class Grouping:
         notes.append(str(self.background["note"]))
         if not self.background["used"]:
             notes.append("The texts were measured against each other, so a box by one author will still be split.")
+        if any(member.firmness == OTHER_KIND for member in self.members):
+            notes.append(
+                "Texts that are unlike the background, as plays are among novels, seem alike whoever wrote them. "
+                "To sort a group of “other kind”, give its texts by themselves."
+            )
         if len(self.members) > MOST_TOGETHER:
             notes.append(
                 f"The groups were found among {MOST_TOGETHER:,} texts drawn at random, and the others were set beside "
@@ -143,13 +155,14 @@ def grouping_of(
 
     members = []
     for place, (work, number) in enumerate(zip(corpus.works, numbers.tolist(), strict=True)):
-        firmness = "loose" if number in loose_groups else "firm"
+        is_other_kind = links.group[place] in links.of_other_kind
+        firmness = OTHER_KIND if is_other_kind else "loose" if number in loose_groups else "firm"
         to_nearest = ratio(links.to_nearest[place])
         member = Member(
             file=work.file,
             group=number,
             firmness=firmness if links.is_compared[place] else TOO_SHORT,
-            ratio_within=ratio(links.to_own[place]),
+            ratio_within=None if is_other_kind else ratio(links.to_own[place]),
             nearest_group=None if to_nearest is None else number_of_column[links.nearest[place]],
             ratio_to_nearest=to_nearest,
         )

@@ -41,6 +41,8 @@ class Links:
         From a likeness to a likelihood ratio.
     background
         As in `Comparison`.
+    of_other_kind
+        The groups of several texts, most of which are unlike the background. They may share nothing but their kind.
     """
 
     is_compared: np.ndarray
@@ -50,6 +52,7 @@ class Links:
     to_nearest: np.ndarray
     calibration: Calibration
     background: dict[str, object]
+    of_other_kind: np.ndarray
 
     def record(self, places: np.ndarray, groups: np.ndarray, means: np.ndarray) -> None:
         """Enter some texts, from their mean likeness to every group. A text of group -1 stands alone."""
@@ -90,7 +93,7 @@ def link(
     if len(clustered) < 2:
         raise StyloError(f"Fewer than two texts have the {size} words that a comparison takes; add longer ones.")
 
-    comparison = compare_windows(sample, windows, size, background, settings, constants)
+    comparison = compare_windows(sample, windows, size, background, settings, constants, across_texts=True)
     # Without a background, each text stands for another writer's.
     folds = comparison.held_out or [HeldOutWriters(comparison.likeness, windows.work, windows)]
     usual_windows = run_length(np.median(window_counts))
@@ -107,7 +110,16 @@ def link(
     groups = _clusters(likeness, least)
     none = np.full(count, -np.inf)
     alone = count + np.arange(count)
-    links = Links(np.zeros(count, bool), alone, alone.copy(), none, none.copy(), calibration, comparison.background)
+    links = Links(
+        is_compared=np.zeros(count, bool),
+        group=alone,
+        nearest=alone.copy(),
+        to_own=none,
+        to_nearest=none.copy(),
+        calibration=calibration,
+        background=comparison.background,
+        of_other_kind=_of_other_kind(groups, comparison.is_other_kind),
+    )
     links.record(drawn[clustered], groups, _means_without_self(likeness, groups))
 
     group_of_window = groups[text_of_window]
@@ -126,6 +138,13 @@ def _clusters(likeness: np.ndarray, least: float) -> np.ndarray:
     highest = likeness.max()
     tree = linkage(highest - likeness[np.triu_indices(len(likeness), 1)], "average")
     return fcluster(tree, highest - least, "distance") - 1
+
+
+def _of_other_kind(groups: np.ndarray, is_other_kind: np.ndarray | None) -> np.ndarray:
+    if is_other_kind is None:
+        return np.zeros(0, int)
+    sizes = np.bincount(groups)
+    return np.flatnonzero((sizes > 1) & (np.bincount(groups, is_other_kind) > sizes / 2))
 
 
 def _means_without_self(likeness: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -18,6 +18,8 @@ class Tally:
         Texts by a candidate; and those of them whose author led, was named, lost to a wrong name, or was excluded.
     strangers, strangers_named, strangers_rejected
         Texts by anyone else; and those of them that got a name, or "none of these".
+    in_doubt
+        Of the texts in which the true author led, those whose probabilities do not hold, as in another edition.
     """
 
     own: int
@@ -28,6 +30,7 @@ class Tally:
     strangers: int
     strangers_named: int
     strangers_rejected: int
+    in_doubt: int = 0
 
     def sentence(self) -> str:
         """The counts in words."""
@@ -36,6 +39,8 @@ class Tally:
             f"{self.likeliest}, and was named in {self.named}; {self.misnamed} got a wrong name, and {self.excluded} "
             "“none of these”."
         )
+        if self.in_doubt:
+            words += f" In {self.in_doubt} of those {self.likeliest}, the answer says why the lead cannot be trusted."
         if not self.strangers:
             return words
         return (
@@ -74,13 +79,15 @@ def tally(answers: Sequence[Attribution]) -> Tally | None:
     strangers = [answer for answer in labelled if true_label(answer) not in answer.probabilities]
     if not own:
         return None
+    rightly_led = [answer for answer in own if answer.leader == true_label(answer)]
     return Tally(
         own=len(own),
-        likeliest=sum(answer.leader == true_label(answer) for answer in own),
+        likeliest=len(rightly_led),
         named=sum(answer.verdict == true_label(answer) for answer in own),
         misnamed=sum(answer.verdict not in (None, true_label(answer)) for answer in own),
         excluded=sum(answer.outcome == NONE_OF_THESE for answer in own),
         strangers=len(strangers),
         strangers_named=sum(answer.verdict is not None for answer in strangers),
         strangers_rejected=sum(answer.outcome == NONE_OF_THESE for answer in strangers),
+        in_doubt=sum(not answer.probabilities_hold for answer in rightly_led),
     )

@@ -10,7 +10,7 @@ from stylo_core.attribution.questioned import Texts, as_corpus
 from stylo_core.attribution.verdict import Attribution
 from stylo_core.corpus.work import Corpus
 from stylo_core.errors import StyloError
-from stylo_core.features.background import AUTO, BackgroundChoice
+from stylo_core.features.background import AUTO, FEWEST_WRITERS, BackgroundChoice
 from stylo_core.settings import one_of
 from stylo_core.text.phrases import listed
 
@@ -31,9 +31,12 @@ class Verification:
     ----------
     answer
         The same as an `Attribution`, for `shading`, `strongest_features` and `rolling`.
+    pooled
+        The authors whom the known texts' labels name, if there are several. All were taken as one.
     """
 
     answer: Attribution
+    pooled: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:
@@ -47,9 +50,14 @@ class Verification:
 
     @property
     def ratio(self) -> float | None:
-        """How many times as likely such a likeness is from one author as from two. The trials' number bounds it."""
+        """How many times as likely such a likeness is from one author as from two. The trials' number bounds it.
+
+        None where the trials say nothing of these texts, as of mixed hands, other editions or other kinds of writing.
+        """
         other = self.answer.someone_else
-        return None if other is None else (1 - other) / other
+        if other is None or not self.answer.probabilities_hold:
+            return None
+        return (1 - other) / other
 
     @property
     def log10_ratio(self) -> float | None:
@@ -106,7 +114,9 @@ class Verification:
             rates.append(f"two authors are called the same {wording.roughly(record.strangers_named)} of the time")
         if record.excluded is not None:
             rates.append(f"one author is called different {wording.roughly(record.excluded)} of the time")
-        notes = [answer.edition, f"At these lengths, {', and '.join(rates)}." if rates else ""]
+        notes = [*self._about_known_texts(), answer.edition]
+        if rates:
+            notes.append(f"At these lengths, {', and '.join(rates)}.")
         if record.excluded is None:
             notes.append(
                 "No writer of the background has two works, so halves of one work stood in for them, and how often "
@@ -114,11 +124,23 @@ class Verification:
             )
         return list(filter(None, [*notes, answer.background["note"], wording.about_encoder(answer.model)]))
 
+    def _about_known_texts(self) -> list[str]:
+        notes = []
+        if self.pooled:
+            notes.append(
+                f"The known texts are labelled {listed(self.pooled)}, and were all taken as one author's. If they "
+                "are not, this answer is about nobody: keep one author's, and ask again."
+            )
+        if self.answer.left_out:
+            notes.append(f"This text shares a passage with {listed(self.answer.left_out)}, which was left out.")
+        return notes
+
     def as_dict(self) -> dict[str, Any]:
         """The answer as plain values, for JSON."""
         return {
             "file": self.file,
             "outcome": self.outcome,
+            "doubt": self.answer.doubt or None,
             "log10_ratio": self.log10_ratio,
             "likeness": self.likeness,
             "sentence": self.sentence(),
@@ -128,6 +150,7 @@ class Verification:
             "false_different": self.answer.record.excluded,
             "background": self.answer.background,
             "changes": list(map(asdict, self.answer.changes)),
+            "left_out": self.answer.left_out,
         }
 
 
@@ -149,7 +172,7 @@ def verify(
         Likewise. By default, the works without an author in a corpus from which `author` is taken.
     author
         Take this author's works from a corpus of several, such as a frequency table. The other authors are then the
-        default background.
+        default background, if there are five or more.
     background
         Other writers of the same kind of text, with labels or without, as for `attribute`.
     **options
@@ -173,21 +196,28 @@ def verify(
         one_of("author", author, corpus.authors)
         if questioned is None:
             questioned = corpus.having(work for work in corpus.works if not work.author)
-        if background == AUTO and len(corpus.authors) > 1:
-            asked = {work.author for work in questioned.works} if isinstance(questioned, Corpus) else set()
-            background = corpus.having(work for work in corpus.works if work.author not in {None, author, *asked})
+        asked = {work.author for work in questioned.works} if isinstance(questioned, Corpus) else set()
+        others = corpus.having(work for work in corpus.works if work.author not in {None, author, *asked})
+        if background == AUTO and len(others.authors) >= FEWEST_WRITERS:
+            background = others
         corpus = corpus.having(work for work in corpus.works if work.author == author)
     if questioned is None:
         raise StyloError("There is no questioned text; give one to compare with the known texts.")
     answers = attribute(_by_one_author(corpus, author), questioned, background=background, **options)
-    return list(map(Verification, answers))
+    people = _people_named(corpus)
+    pooled = tuple(people) if len(people) > 1 else ()
+    return [Verification(answer, pooled) for answer in answers]
+
+
+def _people_named(corpus: Corpus) -> list[str]:
+    """The start of a file's name may pass for an author, as in "draft_1.txt", so a name needs a capital."""
+    return [author for author in corpus.authors if author != author.lower()]
 
 
 def _by_one_author(corpus: Corpus, name: str | None) -> Corpus:
-    """The start of a file's name may pass for an author, as in "draft_1.txt", so a name needs a capital."""
     if not any(work.text.strip() or work.blocks for work in corpus.works):
         raise StyloError("There is no known text; give at least one by the author in question.")
-    people = [author for author in corpus.authors if author != author.lower()]
+    people = _people_named(corpus)
     recurring = [person for person in people if sum(work.author == person for work in corpus.works) > 1]
     if len(recurring) > 1:
         raise StyloError(f"The known texts have several authors ({listed(recurring)}); name one as the author.")

@@ -102,6 +102,9 @@ def caveats(answer: Answer) -> list[str]:
         return notes
     notes += filter(None, [answer.edition, *(finding.message for finding in answer.findings)])
     notes += error_rates_in_words(answer.model, answer.record)
+    classes = answer.model.known.classes
+    if len(answer.probabilities) < len(classes):
+        notes.append(f"These rates were measured with all {len(classes)} of the corpus as candidates.")
     if answer.model.by_author:
         notes.append(about_background(answer.model, is_judged=True)["note"])
     notes += filter(None, [about_encoder(answer.model)])
@@ -133,9 +136,10 @@ def error_rates_in_words(model: Model, record: ErrorRates) -> list[str]:
     if record.named is None and record.accuracy is None:
         notes.append("How often a true author is missed could not be measured: that takes authors with two works each.")
     if model.by_author and record.strangers_named is None:
+        background = "that can be used" if model.obstacle not in ("", UNLIKE) else "of texts of the same kind"
         notes.append(
             "Whether the author is someone else could not be tested, so nobody is named or excluded. That takes "
-            "three authors, or a background of texts of the same kind."
+            f"three authors, or a background {background}."
         )
     alone = [name for name, groups in zip(classes, model.known.group_counts, strict=True) if groups < 2]
     if alone and len(classes) > 1 and model.by_author:
@@ -201,7 +205,8 @@ def _undecided(answer: Answer) -> str:
     if answer.doubt == outcomes.EDITION:
         return "No verdict: the editions differ, and their spelling or typography cannot be told apart from style."
     if answer.doubt == outcomes.OTHER_KIND:
-        return "No verdict: the text is another kind of writing than those that the model was tested on."
+        odd_side = "the text" if len(answer.model.known.classes) > 1 else "this text or the known one"
+        return f"No verdict: {odd_side} is another kind of writing than those that the model was tested on."
     if answer.doubt == outcomes.UNCALIBRATED:
         return f"No verdict: {answer.closest} is the closest, but this corpus cannot measure how often that misleads."
     if answer.closest != leader:

@@ -57,13 +57,15 @@ def attribute(
     with getting_ready():
         opened = loading.open(corpus, split=not questioned)
     known = opened.corpus
-    texts = just_one(read_texts(questioned, loading) if questioned else known, text) if questioned or text else None
+    texts = read_texts(questioned, loading) if questioned else None
     if example is not None:
         if questioned:
             raise StyloError("--example takes its text from the corpus; leave out the questioned texts.")
         from stylo_core.attribution.example import example as passage_of
 
         texts, _ = passage_of(known, example)
+    if text:
+        texts = just_one(texts or known, text)
     options = counting.options() | {"target": target, "model": model, "sample": sample}
     answers = stylo.attribute(known, texts, candidates=candidate or (), **options)
     if report:

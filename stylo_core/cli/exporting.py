@@ -59,6 +59,11 @@ class Output:
         """Whether the command should call `deliver` instead of printing its usual answer."""
         return self.exhibit is not None or self.output is not None
 
+    def need_exhibit(self, name: str, option: str, value: object) -> None:
+        """Refuse an `option` that has a `value`, unless the exhibit that it shapes was asked for by `name`."""
+        if value is not None and self.exhibit != name:
+            raise StyloError(f"{option} shapes only the exhibit “{name}”; give --exhibit {name}, or leave it out.")
+
     def deliver(self, exhibits: Mapping[str, Callable[[], Exhibit]], default: str | None = None) -> None:
         """Make the exhibit that was asked for, and write it to its file or print its table.
 

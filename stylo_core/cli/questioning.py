@@ -57,9 +57,12 @@ def getting_ready() -> AbstractContextManager[None]:
     return meanwhile(load_detector)
 
 
-def read_texts(paths: Sequence[Path], loading: Loading) -> Corpus:
-    """The works of several files or folders as one corpus, each named by its path."""
-    corpora = [loading.texts(path) for path in paths]
+def read_texts(paths: Sequence[Path], loading: Loading, *, narrowed: bool = False) -> Corpus:
+    """The works of several files or folders as one corpus, each named by its path.
+
+    Options such as --only are meant for a command's known works, and apply here only if `narrowed`.
+    """
+    corpora = [loading.open(path).corpus if narrowed else loading.texts(path) for path in paths]
     if len(corpora) == 1 and not corpora[0].source.has_text:
         return corpora[0]
     works = []

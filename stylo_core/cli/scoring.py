@@ -39,6 +39,8 @@ def evaluate(
     Exhibits: confusion, by-class, coefficients, map, topic-shares, topic-words.
     """
     settings = protocol.settings(features=features, segment=segment, model=model, split=split)
+    if output.wants_exhibit:
+        output.need_exhibit("coefficients", "--of", of)
     from stylo_core.evaluation.experiment import Experiment
 
     with o.on(scheduler):
@@ -183,8 +185,10 @@ def compare(
         from stylo_core.export.exhibits import scores as exhibits
 
         return output.deliver({"comparison": lambda: exhibits.comparison(table)})
-    show = show_json if output.json else show_table
-    show(table.to_dict("records"))
+    if output.json:
+        return show_json(table.to_dict("records"))
+    show_table(table.to_dict("records"))
+    say("\n“random split” is the macro F1 on that optimistic split, and “drop” is how much less unseen works give.")
 
 
 def trail(

@@ -26,7 +26,9 @@ def verify(
     cases: Annotated[
         Path | None, Option(metavar="FOLDER", help="Many cases: each subfolder has known*.txt and unknown.txt.")
     ] = None,
-    author: Annotated[str | None, Option(help="Take this author from a corpus. The rest are the background.")] = None,
+    author: Annotated[
+        str | None, Option(help="Take this author from a corpus. Five others or more are the background.")
+    ] = None,
     text: Text = None,
     prior: Annotated[float, Option(min=0, max=1, help="Your probability of one author, before this evidence.")] = 0.5,
     report: Report = None,
@@ -71,8 +73,8 @@ def verify(
         return show_json([name | row for name, row in zip(names, rows, strict=True)] if names else rows)
     for one in found:
         lines = [f"{one.file}: {one.sentence()}"]
-        if one.outcome in ("same", "different") or one.is_plainly_undecided:
-            lines.append(f"From a prior of {prior:.0%}, one author has {percent(one.probability(prior) or 0)}.")
+        if (posterior := one.probability(prior)) is not None:
+            lines.append(f"From a prior of {prior:.0%}, one author has {percent(posterior)}.")
         say("\n  ".join([*lines, *one.caveats()]))
 
 

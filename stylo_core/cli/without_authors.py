@@ -35,9 +35,11 @@ def hands(
         from stylo_core.attribution.example import two_hands
         from stylo_core.corpus.structure import marked
 
+    output.need_exhibit("features", "--change", change)
     if bool(texts) == example:
         raise StyloError("Give a file or a folder to look at, or else --example.")
-    corpus = just_one(read_texts(texts, replace(loading, marker=None)) if texts else two_hands(), text)
+    given = read_texts(texts, replace(loading, marker=None), narrowed=True) if texts else two_hands()
+    corpus = just_one(given, text)
     if loading.marker:
         corpus = marked(corpus, loading.marker, "section")
     found = stylo.hands(corpus, **counting.options())
@@ -51,8 +53,6 @@ def hands(
                 "features": lambda: exhibits.features(the_only(found), change),
             }
         )
-    if change is not None:
-        raise StyloError("--change chooses what the exhibit “features” explains; add --exhibit features.")
     if output.json:
         settings = counting.settings() | loading.settings(corpus)
         return show_json([one.as_dict() | {"settings": settings} for one in found])

@@ -56,6 +56,7 @@ def word(
     """
     from stylo_core.export.exhibits import words as exhibits
 
+    output.need_exhibit("word-along-a-work", "--work", work)
     opened = loading.open(corpus)
     output.deliver(
         {

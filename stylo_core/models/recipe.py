@@ -221,6 +221,19 @@ def resembles_background(recipe: Recipe) -> bool:
     return bool(others.differ_in_vocabulary(known, lengths, recipe.constants.usual_vocabulary).mean() <= 0.5)
 
 
+def unlike_background(recipe: Recipe, windows: Segments) -> np.ndarray:
+    """For each work that has some of these windows: whether its grammar or its vocabulary is unlike the background's.
+
+    Two such works, as two plays among novels, seem alike whoever wrote them.
+    """
+    assert recipe.background
+    others = Profiles.of(recipe.layering, recipe.background.corpus, recipe.background_windows)
+    known = Profiles.of(recipe.layering, recipe.corpus, windows)
+    lengths = np.unique_counts(known.work).counts
+    usual = recipe.constants.usual_vocabulary
+    return others.differ_in_grammar(known, lengths, usual) | others.differ_in_vocabulary(known, lengths, usual)
+
+
 def with_background(recipe: Recipe, background: Background | None, whole: Corpus) -> tuple[Recipe, str]:
     """Add a background where it can say something about strangers.
 

@@ -175,9 +175,8 @@ def verifications(found: Sequence[Verification]) -> Exhibit:
     """A row for each questioned text."""
     rows = []
     for one in found:
-        ratio = one.ratio if one.answer.probabilities_hold else None
-        outcome = one.outcome if ratio else _with_doubt(one.outcome, one.answer)
-        rows.append((one.file, outcome, ratio, one.answer.words))
+        outcome = one.outcome if one.ratio else _with_doubt(one.outcome, one.answer)
+        rows.append((one.file, outcome, one.ratio, one.answer.words))
     table = pd.DataFrame(rows, columns=["text", "outcome", "likelihood ratio", "words"])
     note = "A ratio above 1 speaks for one author, and below 1 for two."
     return Exhibit("verdicts", table.astype({"likelihood ratio": float}), note=note)
