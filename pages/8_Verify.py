@@ -91,9 +91,6 @@ def own_texts() -> Question | None:
             st.info("A comparison takes two texts; put one in each box.")
         return None
 
-    if len(known.authors) > 1:
-        # The box says that they have one author, whatever their files are called.
-        known = known.having(replace(work, author=None) for work in known.works)
     model = encoder.switch(known, for_texts=True)
     options = flags(background=background_flag, encoder=model)
     if not fold:
@@ -144,9 +141,12 @@ def in_the_known_text(found: Verification, question: Question) -> None:
     file = links.choice("Known text", "known", files, private=True, width=420) if len(files) > 1 else files[0]
     known = question.known.having(work for work in question.known.works if work.file == file)
     questioned = found.answer.text
-    as_author = questioned.having(replace(work, author="the questioned text") for work in questioned.works)
+    name = "the questioned text"
+    as_author = questioned.having(replace(work, author=name) for work in questioned.works)
     with working("Comparing", heavy=True):
-        [reverse] = kept(verify, as_author, known, background=question.background, encoder=question.encoder)
+        [reverse] = kept(
+            verify, as_author, known, author=name, background=question.background, encoder=question.encoder
+        )
     if can_explain(reverse.answer):
         verdicts.shaded_text(reverse.answer, as_author.authors, "known_page")
     else:

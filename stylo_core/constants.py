@@ -51,7 +51,7 @@ class Constants:
         A text is of another kind if its commonest words lie further from the mean than this share of passages.
     usual_vocabulary
         A text is unlike the background if it has more rare words than this share of the background's passages.
-        Beside a lone candidate, it serves for the commonest words too.
+        Beside a lone candidate, and in grouping, it serves for the commonest words too.
     common_rate
         Common ground is what every candidate uses at no less than this share of the median rate.
     likeness_penalty

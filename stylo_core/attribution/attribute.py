@@ -9,7 +9,7 @@ import numpy as np
 
 from stylo_core.attribution import outcomes
 from stylo_core.attribution.hands_of_candidates import changes_of_hand
-from stylo_core.attribution.model import Model, model_for
+from stylo_core.attribution.model import Model, Oddness, model_for
 from stylo_core.attribution.outcomes import Circumstances
 from stylo_core.attribution.questioned import Texts, in_other_language, questioned_for, works_holding_each
 from stylo_core.attribution.scorer import LeftOut
@@ -221,19 +221,26 @@ def _kinds(model: Model, texts: Corpus) -> list[Circumstances]:
     if not model.by_author or not model.known.corpus.source.has_lengths:
         # A table's rows are whole works of unknown length, so no trial says how low a shorter text may score.
         return [replace(usual, is_other_kind=texts.source.has_text and model.by_author)] * len(texts.works)
-    odd_grammar, odd_vocabulary = model.differences_of_kind(texts)
+    of_texts = model.differences_of_kind(texts)
     if model.recipe.candidates > 1:
-        return [replace(usual, is_other_kind=is_odd) for is_odd in odd_grammar.tolist()]
-    known_grammar, known_vocabulary = (bool(odd.mean() > 0.5) for odd in model.differences_of_kind(model.known.corpus))
-    return [
-        replace(
-            usual,
-            is_other_kind=(grammar, vocabulary) != (known_grammar, known_vocabulary),
-            may_share_kind=(grammar and known_grammar) or vocabulary or known_vocabulary,
-            shares_odd_vocabulary=vocabulary and known_vocabulary,
-        )
-        for grammar, vocabulary in zip(odd_grammar.tolist(), odd_vocabulary.tolist(), strict=True)
-    ]
+        return [replace(usual, is_other_kind=text.unusual_grammar) for text in of_texts]
+    of_most_works = np.mean(model.differences_of_kind(model.known.corpus), axis=0) > 0.5
+    known = Oddness(*of_most_works.tolist())
+    return [_kind_beside(known, text) for text in of_texts]
+
+
+def _kind_beside(known: Oddness, text: Oddness) -> Circumstances:
+    """A lone candidate's works are not in the reference, so grammar that is only unusual may be just their style.
+
+    Beside a side that is plainly odd, though, it may be a milder case of the same kind, as one play is beside another.
+    """
+    shares_grammar = (known.odd_grammar and text.unusual_grammar) or (text.odd_grammar and known.unusual_grammar)
+    return Circumstances(
+        _LIKE_EDITIONS,
+        is_other_kind=(text.odd_grammar, text.odd_vocabulary) != (known.odd_grammar, known.odd_vocabulary),
+        may_share_kind=shares_grammar or text.odd_vocabulary or known.odd_vocabulary,
+        shares_odd_vocabulary=text.odd_vocabulary and known.odd_vocabulary,
+    )
 
 
 @one_blas_thread

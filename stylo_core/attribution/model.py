@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,14 @@ from stylo_core.runtime.identity import NOBODY, Owner
 from stylo_core.settings import Settings
 
 _WINDOWS_AT_ONCE = 3000
+
+
+class Oddness(NamedTuple):
+    """Whether a text's commonest words are unusual, or further out still; and whether it has too many rare words."""
+
+    unusual_grammar: bool
+    odd_grammar: bool
+    odd_vocabulary: bool
 
 
 @dataclass(frozen=True)
@@ -104,16 +113,17 @@ class Model:
         """For a text of so many words."""
         return self._calibrated(words)[2]
 
-    def differences_of_kind(self, texts: Corpus) -> tuple[np.ndarray, np.ndarray]:
-        """For each text: whether its grammar is unlike all that the model learnt, and its vocabulary too."""
+    def differences_of_kind(self, texts: Corpus) -> list[Oddness]:
+        """For each text: how unlike all that the model learnt it is."""
         reference = self._profiles
         profiles = Profiles.of(self.recipe.layering, texts, self.windows(texts))
         lengths = word_counts(texts) / self.window
         constants = self.recipe.constants
-        # A lone candidate's works are not in the reference, so much that is odd about a text may be just their style.
-        usual_grammar = constants.usual_grammar if self.recipe.candidates > 1 else constants.usual_vocabulary
-        in_grammar = reference.differ_in_grammar(profiles, lengths, usual_grammar)
-        return in_grammar, reference.differ_in_vocabulary(profiles, lengths, constants.usual_vocabulary)
+        unusual_grammar = reference.differ_in_grammar(profiles, lengths, constants.usual_grammar)
+        odd_grammar = reference.differ_in_grammar(profiles, lengths, constants.usual_vocabulary)
+        odd_vocabulary = reference.differ_in_vocabulary(profiles, lengths, constants.usual_vocabulary)
+        by_text = np.column_stack([unusual_grammar, odd_grammar, odd_vocabulary])
+        return [Oddness(*own) for own in by_text.tolist()]
 
     @cached_property
     def _profiles(self) -> Profiles:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from stylo_core.attribution.scorer import LeftOut
-from stylo_core.audit.overlap import Spans, shared_text
+from stylo_core.audit.overlap import OVERLAP_SHARE, QUOTATION_SHARE, Spans, shared_text
 from stylo_core.corpus.words import divided_like, language_of, tokens_of
 from stylo_core.corpus.work import Corpus, Work
 from stylo_core.errors import StyloError
@@ -60,8 +60,10 @@ def works_holding_each(known: Known, whole_works: Corpus, texts: Corpus) -> list
     """
     place = {work.file: at for at, work in enumerate(known.corpus.works)}
     groups = known.groups(None)
+    # A lone author is judged by likeness, and one author's works are less alike than two texts that share a twentieth.
+    least_share = QUOTATION_SHARE if len(known.classes) == 1 else OVERLAP_SHARE
     found = []
-    for holdings in shared_text(whole_works, texts.works):
+    for holdings in shared_text(whole_works, texts.works, least_share):
         is_out = np.isin(groups, [groups[place[holding.file]] for holding in holdings])
         loses_candidate = not np.isin(known.labels[is_out], known.labels[~is_out]).all()
         if loses_candidate and sum(holding.share for holding in holdings) < 0.5:

@@ -102,11 +102,12 @@ class Attribution:
 
     @property
     def pair(self) -> tuple[str, str]:
-        """The two whom the evidence sets against each other: the leader, and the nearest other author."""
+        """The two whom the evidence sets against each other: the leader, and the next candidate or a closer author."""
         classes = self.model.known.classes
         scores = self.window_scores.mean(axis=0)
         by_score = [classes[place] for place in np.argsort(-scores) if np.isfinite(scores[place])]
-        first, second, *_ = dict.fromkeys([*self.probabilities, *by_score, OTHER_WRITERS])
+        leader, *candidates = self.probabilities
+        first, second, *_ = dict.fromkeys([leader, *by_score[:1], *candidates, *by_score, OTHER_WRITERS])
         return first, second
 
     @property

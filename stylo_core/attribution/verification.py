@@ -46,6 +46,8 @@ class Verification:
     @property
     def outcome(self) -> str:
         """One of same, different, undecided, mixed, cannot be measured, too short, other language, shared text."""
+        if self.answer.doubt == outcomes.CONTAINS_SAMPLE:
+            return SHARED_TEXT
         return _OUTCOMES.get(self.answer.outcome, self.answer.outcome)
 
     @property
@@ -128,8 +130,8 @@ class Verification:
         notes = []
         if self.pooled:
             notes.append(
-                f"The known texts are labelled {listed(self.pooled)}, and were all taken as one author's. If they "
-                "are not, this answer is about nobody: keep one author's, and ask again."
+                f"The known texts go under several names ({listed(self.pooled)}), and were taken as one author's. "
+                "If they are not, this answer is about nobody: keep one author's, and ask again."
             )
         if self.answer.left_out:
             notes.append(f"This text shares a passage with {listed(self.answer.left_out)}, which was left out.")
@@ -220,6 +222,9 @@ def _by_one_author(corpus: Corpus, name: str | None) -> Corpus:
     people = _people_named(corpus)
     recurring = [person for person in people if sum(work.author == person for work in corpus.works) > 1]
     if len(recurring) > 1:
-        raise StyloError(f"The known texts have several authors ({listed(recurring)}); name one as the author.")
+        raise StyloError(
+            f"By their names or labels, the known texts have several authors ({listed(recurring)}); give just one "
+            "author's, or if they are one's, begin each file's name with that author's."
+        )
     name = name or (people[0] if len(people) == len(corpus.authors) == 1 else KNOWN_AUTHOR)
     return corpus.having(replace(work, author=name) for work in corpus.works)

@@ -143,7 +143,7 @@ def error_rates_in_words(model: Model, record: ErrorRates) -> list[str]:
         )
     alone = [name for name, groups in zip(classes, model.known.group_counts, strict=True) if groups < 2]
     if alone and len(classes) > 1 and model.by_author:
-        notes.append(f"Known from one work only, and so more easily missed: {listed(alone)}.")
+        notes.append(f"Known from one work only, and so untested and more easily missed: {listed(alone)}.")
     return notes
 
 
@@ -201,7 +201,7 @@ def _unjudged(answer: Answer) -> str:
 def _undecided(answer: Answer) -> str:
     (leader, probability), *rest = answer.probabilities.items()
     if answer.doubt == outcomes.CONTAINS_SAMPLE:
-        return "No verdict: a candidate's only known work is part of this text, so it cannot be judged as a whole."
+        return "No verdict: part of this text is also in a candidate's only known work; cut that part from one of them."
     if answer.doubt == outcomes.EDITION:
         return "No verdict: the editions differ, and their spelling or typography cannot be told apart from style."
     if answer.doubt == outcomes.OTHER_KIND:
@@ -211,6 +211,9 @@ def _undecided(answer: Answer) -> str:
         return f"No verdict: {answer.closest} is the closest, but this corpus cannot measure how often that misleads."
     if answer.closest != leader:
         return f"No verdict: {answer.closest}, who is not a candidate, comes closest, but not clearly enough."
+    if answer.someone_else is not None and answer.someone_else > 0.5 and rest:
+        stranger = f"someone else is likelier ({percent(answer.someone_else)}) than all of {_these(answer)}"
+        return f"No verdict: {stranger}, among whom {leader} leads and cannot be ruled out."
     if not rest:
         return f"No verdict: {leader} ({percent(answer.against_all or 0)}) can be neither named nor ruled out."
     opening = f"Of {_these(answer)}, {leader} ({percent(probability)})"

@@ -24,6 +24,8 @@ ONE_IN = 8
 OVERLAP_SHARE = 0.1
 OVERLAP_WORDS = 1000
 """Two works overlap when they have that share of the smaller in common, or this many words."""
+QUOTATION_SHARE = 0.01
+"""A smaller share, for a comparison that a mere quotation would sway."""
 FEWEST_SHINGLES = 4
 BOILERPLATE_AUTHORS = 4
 BOILERPLATE_WORKS = 50
@@ -111,11 +113,11 @@ def is_boilerplate(corpus: Corpus, works: tuple[int, ...]) -> bool:
     return len(authors) >= BOILERPLATE_AUTHORS
 
 
-def is_overlap(shared: int, smaller: int) -> bool:
+def is_overlap(shared: int, smaller: int, least_share: float = OVERLAP_SHARE) -> bool:
     """Whether `shared` shingles, of the `smaller` work's, are more than a quotation or a formula."""
     if shared < min(FEWEST_SHINGLES, smaller):
         return False
-    return shared >= min(OVERLAP_SHARE * smaller, OVERLAP_WORDS / ONE_IN)
+    return shared >= min(least_share * smaller, OVERLAP_WORDS / ONE_IN)
 
 
 def overlaps(corpus: Corpus) -> list[Overlap]:
@@ -136,7 +138,7 @@ def overlaps(corpus: Corpus) -> list[Overlap]:
     return _overlaps(corpus)
 
 
-def shared_text(corpus: Corpus, questioned: Iterable[Work]) -> list[list[Holding]]:
+def shared_text(corpus: Corpus, questioned: Iterable[Work], least_share: float = OVERLAP_SHARE) -> list[list[Holding]]:
     """For each questioned text, the works that share text with it, how much, and where.
 
     Parameters
@@ -145,13 +147,15 @@ def shared_text(corpus: Corpus, questioned: Iterable[Work]) -> list[list[Holding
         Texts or a pack.
     questioned
         Texts. A work of that same pack has no text, so it is taken whole: each span then covers all of it.
+    least_share
+        The share of the smaller text from which two overlap.
 
     Returns
     -------
     list of lists of Holding
         One list for each questioned text, the work that holds most first.
     """
-    index = _Index(corpus)
+    index = _Index(corpus, least_share)
     return [index.holding_work(work) for work in questioned]
 
 
@@ -228,8 +232,9 @@ def _overlaps(corpus: Corpus) -> list[Overlap]:
 class _Index:
     """The fingerprints of a corpus, for looking up one text after another."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, least_share: float = OVERLAP_SHARE) -> None:
         self.corpus = corpus
+        self.least_share = least_share
         self.stored = corpus.stored_counts
         self.one_in = self.stored.one_in if self.stored else ONE_IN
         self.shingles, self.places = fingerprints(corpus)
@@ -267,7 +272,7 @@ class _Index:
         return [
             (self.corpus.works[work].file, places)
             for work, places in sorted(found.items(), key=lambda item: -len(item[1]))
-            if is_overlap(len(set(wanted[places].tolist())), min(distinct, self.sizes[work]))
+            if is_overlap(len(set(wanted[places].tolist())), min(distinct, self.sizes[work]), self.least_share)
         ]
 
     def _spans(self, tokens: Tokens, starts: np.ndarray) -> tuple[tuple[int, int], ...]:

@@ -15,6 +15,7 @@ from stylo_core.features.design import Design, Extractor, Space
 from stylo_core.features.encoder import MOST_WORDS, checkpoint_key
 from stylo_core.features.families import (
     USUAL,
+    drops_words,
     extractors,
     has_encoder,
     held,
@@ -202,12 +203,16 @@ def obstacle_to_background(recipe: Recipe) -> str:
         return f"it has fewer than {FEWEST_WRITERS} writers besides the known ones"
     if not recipe.corpus.is_folded and background.corpus.is_folded:
         return "it does not hold texts as they were typed"
+    if drops_words(recipe.settings) and not background.corpus.source.has_text:
+        lack = "it is stored as counts, from which words cannot be left out; clear the word lists to use it"
+    else:
+        lack = "it cannot give these features"
     try:
         if holds(background.corpus, recipe.features) and all(map(len, recipe.extractors)):
             return ""
     except StyloError:
         pass
-    return "it cannot give these features"
+    return lack
 
 
 def resembles_background(recipe: Recipe) -> bool:

@@ -137,14 +137,16 @@ def plan(settings: Settings, features: Sequence[str], models: Sequence[str]) -> 
 def table(scores: Sequence[Score], refusals: Sequence[str] = ()) -> pd.DataFrame:
     """A row of `COLUMNS` for each cell of a `plan` that has been scored.
 
-    A cell is among the best unless the best is ahead in 97.5% of paired resamples. If no cell could be scored, the
-    first of the `refusals` is raised.
+    A cell is among the best unless the best is ahead in 97.5% of paired resamples, of it and of every cell
+    that scores less. If no cell could be scored, the first of the `refusals` is raised.
     """
     unseen = [score for score in scores if score.settings.split != "random"]
     if refusals and not unseen:
         raise StyloError(refusals[0])
     random_f1 = {_cell(score): score.macro_f1 for score in like_for_like(scores) if score.settings.split == "random"}
     best = max(unseen, key=lambda score: score.macro_f1, default=None)
+    # With few works, a cell that is steadily a little behind would fail the test that an erratic, far worse one passes.
+    lowest_tied = min((score.macro_f1 for score in unseen if not score.is_below(best or score)), default=0)
     rows = []
     for score in unseen:
         low, high = score.interval("macro_f1")
@@ -162,7 +164,7 @@ def table(scores: Sequence[Score], refusals: Sequence[str] = ()) -> pd.DataFrame
                 "random split": optimistic,
                 "drop": optimistic - score.macro_f1,
                 "seconds": score.seconds,
-                "among the best": not score.is_below(best or score),
+                "among the best": score.macro_f1 >= lowest_tied,
             }
         )
     cells = pd.DataFrame(rows, columns=COLUMNS)

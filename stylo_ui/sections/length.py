@@ -18,7 +18,7 @@ from stylo_core.studies import comparison, length
 from stylo_ui import controls, encoder, exports, links
 from stylo_ui.registry import Chosen
 from stylo_ui.sections.scores import cautions
-from stylo_ui.text import answer
+from stylo_ui.text import answer, plain
 from stylo_ui.waiting import SECONDS_BETWEEN_DRAWINGS, working
 
 USUAL_SETS = [PRESETS[name].features or "" for name in ("characters", "words", "topics")]
@@ -62,7 +62,7 @@ def curves(chosen: Chosen, settings: Settings) -> None:
 def _answer(best: Sequence[Score], target: float) -> None:
     features = describe(best[0].settings.features or "").lower()
     answer(f"With {features}, {length.sentence(best, target)}")
-    st.caption(f"Measured on {best[0].words:,} words. The baseline is {best[0].baseline:.0%}.")
+    st.caption(plain(f"At the shortest length: {best[0].coverage()}. The baseline is {best[0].baseline:.0%}."))
 
 
 def against_n(chosen: Chosen, settings: Settings) -> None:

@@ -49,6 +49,8 @@ def choose(chosen: Chosen) -> Questioned:
         ways.append(IMITATION)
     way = links.choice("What to judge", "judge", ways, width=420)
     if way == OWN:
+        if len(own.works) == 1:
+            st.caption(plain(f"The one work without an author is {own.works[0].file}."))
         return Questioned(own)
     if way == PASSAGE:
         number = links.slider("Another passage", "passage", 1, _MOST_PASSAGES, 1, width=420)

@@ -45,6 +45,31 @@ def test_candidates_are_named_and_strangers_are_not(six):
     assert np.median([answer.someone_else for answer in strangers]) > 0.8
 
 
+def test_an_undecided_headline_says_so_where_someone_else_is_the_likeliest(six):
+    [named] = attribute(six, prose(0, 9, 2000))
+    undecided = replace(named, outcome="undecided", doubt="stranger possible")
+    assert "someone else is likelier (64%) than all of these six" in replace(undecided, someone_else=0.64).sentence()
+    assert replace(undecided, someone_else=0.3).sentence().startswith("Of these six, Abbot")
+
+
+def test_the_evidence_is_about_the_author_whom_the_headline_calls_closer(six):
+    [answer] = attribute(six, prose(2, 9, 2000), candidates=["Abbot", "Brook"])
+    assert "closer to Crane" in answer.sentence() and answer.pair == (answer.leader, "Crane")
+    assert "These rates were measured with all 6 of the corpus as candidates." in answer.caveats()
+
+
+def test_the_tally_says_how_many_leads_cannot_be_trusted(six):
+    answers = attribute(six, six.having(six.works[:2]))
+    assert "cannot be trusted" not in stylo.tally(answers).sentence()
+    answers[0] = replace(answers[0], outcome="undecided", doubt="edition")
+    assert "In 1 of those 2, the answer says why the lead cannot be trusted" in stylo.tally(answers).sentence()
+
+
+def test_a_word_list_is_named_as_what_costs_the_background():
+    [answer] = stylo.attribute(invented.corpus(), prose(0, 9), background="eltec-english", drop_words="upon")
+    assert "clear the word lists" in answer.background["note"]
+
+
 def test_on_small_real_corpora_errors_are_rare_and_no_rarer_than_stated():
     answers = [answer for seed in range(6) for answer in stylo.attribute(*drawn([(2, 5000)] * (2 + seed % 2), seed, 5))]
     met = stylo.tally(answers)

@@ -225,3 +225,13 @@ def test_skipped_files_past_those_that_are_named_are_counted(tmp_path, capsys):
     invented.write(tmp_path, invented.files(2, 2) | {f"Empty_{number}.txt": "" for number in range(25)})
     Loading().open(tmp_path)
     assert "25 files were skipped" in capsys.readouterr().err
+
+
+def test_an_option_is_used_or_refused_and_never_ignored(lab, folder):
+    rows = lab("hands", folder, "--only", "author=Crane", "--background", "none", "--json")
+    assert len(rows) == 3 and all("Crane" in row["file"] for row in rows)
+    assert "word-along-a-work" in lab("word", folder, "--phrase", "upon", "--work", "Crane_Dawn.txt", status=2)
+    assert "coefficients" in lab("evaluate", folder, "--exhibit", "by-class", "--of", "Crane", status=2)
+    [example] = lab("attribute", folder, "--example", 0, "--json")
+    other = next(file for file in invented.files() if file != example["file"])
+    assert "No text is called" in lab("attribute", folder, "--example", 0, "--text", other, status=2)

@@ -16,7 +16,7 @@ from stylo_core.evaluation.intervals import share_interval
 from stylo_core.features import design
 from stylo_core.io.table_source import corpus_of_table
 from stylo_core.runtime.identity import Owner
-from stylo_core.studies import length
+from stylo_core.studies import comparison, length
 
 
 def test_metrics_equal_scikit_learn(corpus):
@@ -146,6 +146,20 @@ def test_words_needed_reads_a_log_axis():
 def test_a_cell_that_cannot_run_stops_no_other(corpus):
     table = stylo.compare(corpus, ["word:1", "lemma:1"], ["ridge"], stylo.Settings(tagger="xx_none"))
     assert list(table.features) == ["word:1"] and "spacy download" in table.attrs["refusals"][0]
+
+
+def test_no_cell_is_among_the_best_if_a_better_one_is_not(corpus):
+    perfect = stylo.evaluate(corpus, features="word:1", segment=250)
+
+    def wrong_where(features, is_wrong):
+        predicted = (perfect.truth + is_wrong) % 4
+        return replace(perfect, predicted=predicted, settings=perfect.settings.but(features=features))
+
+    best = wrong_where("word:1", 0)
+    steady = wrong_where("char:3", np.arange(perfect.segments) % 16 == 0)
+    erratic = wrong_where("char:4", perfect.work < 2)
+    assert steady.is_below(best) and not erratic.is_below(best) and erratic.macro_f1 < steady.macro_f1
+    assert comparison.table([best, steady, erratic])["among the best"].all()
 
 
 def test_the_comparison_marks_the_best_and_the_clearly_worse(corpus):

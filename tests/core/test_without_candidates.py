@@ -48,7 +48,8 @@ def test_attribute_with_one_author_is_the_same_question():
 def test_a_background_may_have_no_labels():
     unlabelled = others().having(replace(work, author=None) for work in others().works[24:])
     same, different = stylo.verify(prose(0, 0), [prose(0, 1), prose(1, 1)], background=unlabelled)
-    assert same.log10_ratio > 0 > different.log10_ratio and "halves of one work" in " ".join(same.caveats())
+    assert same.answer.someone_else < 0.5 < different.answer.someone_else
+    assert "halves of one work" in " ".join(same.caveats())
 
 
 @pytest.mark.parametrize("background", ["auto", "none"])
@@ -63,6 +64,27 @@ def test_shared_text_and_several_known_authors_are_named_as_the_cause():
     assert stylo.verify(prose(0, 0), prose(0, 0)[:9000], background=others())[0].outcome == "shared text"
     with pytest.raises(stylo.StyloError, match="several authors"):
         stylo.verify(invented.corpus(), prose(0, 9))
+
+
+def test_a_short_quotation_of_the_known_text_makes_no_same_author():
+    known = prose(0, 0, 2000)
+    quoting = f"{prose(1, 1, 2000)} {' '.join(known.split()[500:610])}"
+    [found] = stylo.verify(known, quoting, background=others())
+    assert (found.outcome, found.ratio, found.probability()) == ("shared text", None, None)
+    [found] = stylo.verify([known, prose(0, 1)], quoting, background=others())
+    assert found.outcome == "different" and found.as_dict()["left_out"] == ("known text 1",)
+    assert "shares a passage with known text 1" in found.caveats()[0]
+
+
+def test_known_texts_under_several_names_are_said_to_be_taken_as_one():
+    [found] = stylo.verify(invented.corpus(2, 1), prose(0, 9), background=others())
+    assert "several names (Abbot, Brook), and were taken as one" in found.caveats()[0]
+
+
+def test_among_few_other_authors_the_bundled_background_serves():
+    few = novels().where("author", ["Jane Austen", "James Otis", "Baroness Orczy"])
+    [found] = stylo.verify(few, few.having(few.works[:1]), author="Jane Austen")
+    assert (found.outcome, found.answer.background["name"]) == ("same", "eltec-english")
 
 
 def test_no_case_shapes_anothers_answer(lab, tmp_path):
@@ -152,6 +174,28 @@ def test_real_novels_are_grouped_by_author(background):
     pairs = {(work.author, member.group) for work, member in zip(texts.works, found.members, strict=True)}
     assert len(pairs) == len({group for _, group in pairs}) <= len(texts.authors) + 2
     assert ("could not be measured" in found.sentence()) == (background == "none")
+
+
+def test_essays_by_two_writers_are_no_firm_group_among_novels():
+    essays = ("Chesterton_Heretics", "Chesterton_Orthodoxy", "Shaw_PerfectWagnerite")
+    texts = novels().having(work for work in novels().works if work.file.startswith((*essays, "Austen")))
+    found = stylo.group(texts)
+    assert {(member.file[:4], member.firmness) for member in found.members} == {
+        ("Aust", "firm"),
+        ("Ches", "other kind"),
+        ("Shaw", "other kind"),
+    }
+    assert "likely authors" not in found.sentence() and found.members[-1].ratio_within is None
+
+
+@shared
+def test_plays_are_not_one_author_for_being_plays():
+    plays = stylo.load(SHARED / "cases/henry-viii/known")
+    groups = [member.group for member in stylo.group(plays).members]
+    assert len(set(zip(groups, (work.author for work in plays.works), strict=True))) == len(set(groups))
+    fletcher = plays.having(plays.works[:1])
+    found = stylo.verify(fletcher, plays.having(work for work in plays.works if work.author != fletcher.authors[0]))
+    assert [one.as_dict()["log10_ratio"] for one in found] == [None] * 7
 
 
 def test_the_group_command_gives_a_row_for_each_file(lab, folder):

@@ -145,9 +145,12 @@ def test_verify_gives_both_error_rates_the_pairs_and_what_follows_from_a_prior(h
 
 def test_verify_shades_the_evidence_in_both_texts(hosted):
     known, questioned = invented.prose(1, 0) + " Knownword.", invented.prose(1, 1) + " Askedword."
-    for tab, word in (("Why", "Askedword"), ("In the known text", "Knownword")):
+    for tab, word, side in (
+        ("Why", "Askedword", "known author"),
+        ("In the known text", "Knownword", "questioned text"),
+    ):
         shaded = compared(known, questioned, tab=tab).get("html")[-1].proto.body
-        assert word in shaded and "towards" in shaded
+        assert word in shaded and f"towards the {side}" in shaded
 
 
 def test_verify_says_what_is_lacking():

@@ -156,7 +156,7 @@ def methods(answer: Attribution) -> Exhibit:
     for opinion in opinions:
         row = rows.setdefault(opinion.method, {"method": opinion.method})
         row[f"{opinion.words:,} commonest words"] = opinion.name or "no one"
-    note = "The nearest of the corpus's authors. None of these methods tests for a stranger."
+    note = "The nearest of the corpus's authors. None of these methods tests for a stranger, or heeds word lists."
     return Exhibit("methods", pd.DataFrame(rows.values()), note=note)
 
 
