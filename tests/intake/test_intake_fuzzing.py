@@ -107,8 +107,10 @@ def use(name, data):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_damage_gives_a_work_or_a_message(name):
+def test_damage_gives_a_work_or_a_message(name, monkeypatch):
     global accesses
+    # Damage can call for a codec that was never imported, whose bytecode would count as a file written.
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
     sound = SAMPLES[name]()
     use(name, sound)
     chance = random.Random(name)

@@ -63,6 +63,9 @@ def cited(csv_file):
 
 @pytest.mark.parametrize(("title", "link"), VIEWS)
 def test_an_exports_command_makes_the_same_file(title, link, novels, launch, downloads, lab, tmp_path, monkeypatch):
+    # A result that another test has left may have been summed on several threads, and so differ in its last digit.
+    cache.forget()
+    monkeypatch.setenv("STYLO_CACHE", str(tmp_path / "the page's cache"))
     launch(novels)
     assert not opened(title, **link).warning
     files = {name: make() for name, make in downloads.items() if name.endswith((".csv", ".tex", ".svg"))}
