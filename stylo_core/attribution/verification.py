@@ -223,8 +223,8 @@ def _by_one_author(corpus: Corpus, name: str | None) -> Corpus:
     recurring = [person for person in people if sum(work.author == person for work in corpus.works) > 1]
     if len(recurring) > 1:
         raise StyloError(
-            f"By their names or labels, the known texts have several authors ({listed(recurring)}); give just one "
-            "author's, or if they are one's, begin each file's name with that author's."
+            f"By their names or labels, the known texts have several authors ({listed(recurring)}); keep one "
+            "author's, as --author does, or if one person wrote them all, start every file's name with that name."
         )
     name = name or (people[0] if len(people) == len(corpus.authors) == 1 else KNOWN_AUTHOR)
     return corpus.having(replace(work, author=name) for work in corpus.works)
