@@ -15,7 +15,7 @@ _BYTES_OF_AN_ANSWER = 2000
 
 @dataclass(frozen=True)
 class _Answers:
-    """`nbytes` keeps the cache from counting the known works once for each answer."""
+    """`nbytes` leaves out the known works and the background, which the answers to every other question share."""
 
     answers: list[Any]
     nbytes: int

@@ -7,6 +7,7 @@ import numpy as np
 
 from stylo_core.attribution.comparison import USED_FIELDS
 from stylo_core.attribution.linking import MOST_TOGETHER, Links, link
+from stylo_core.attribution.outcomes import OTHER_KIND, TOO_SHORT
 from stylo_core.attribution.questioned import Texts, as_corpus
 from stylo_core.constants import CONSTANTS, Constants
 from stylo_core.corpus.work import Corpus
@@ -16,9 +17,6 @@ from stylo_core.runtime.cache import cached
 from stylo_core.runtime.threads import one_blas_thread
 from stylo_core.settings import Settings
 from stylo_core.text.phrases import counted
-
-TOO_SHORT = "too short"
-OTHER_KIND = "other kind"
 
 
 @dataclass(frozen=True)

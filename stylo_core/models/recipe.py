@@ -203,26 +203,21 @@ def obstacle_to_background(recipe: Recipe) -> str:
         return f"it has fewer than {FEWEST_WRITERS} writers besides the known ones"
     if not recipe.corpus.is_folded and background.corpus.is_folded:
         return "it does not hold texts as they were typed"
-    if drops_words(recipe.settings) and not background.corpus.source.has_text:
-        lack = "it is stored as counts, from which words cannot be left out; clear the word lists to use it"
-    else:
-        lack = "it cannot give these features"
     try:
         if holds(background.corpus, recipe.features) and all(map(len, recipe.extractors)):
             return ""
     except StyloError:
         pass
-    return lack
+    if drops_words(recipe.settings) and not background.corpus.source.has_text:
+        return "it is stored as counts, from which words cannot be left out; clear the word lists to use it"
+    return "it cannot give these features"
 
 
 def resembles_background(recipe: Recipe) -> bool:
     """Whether at least half of the known works keep to the background's vocabulary as its own works do."""
-    assert recipe.background
-    others = Profiles.of(recipe.layering, recipe.background.corpus, recipe.background_windows)
     step = len(recipe.corpus.works) // _WORKS_FOR_RESEMBLANCE + 1
     is_looked_at = np.unique(recipe.windows.work, return_inverse=True)[1] % step == 0
-    known = Profiles.of(recipe.layering, recipe.corpus, recipe.windows[np.flatnonzero(is_looked_at)])
-    lengths = np.unique_counts(known.work).counts
+    others, known, lengths = _beside_background(recipe, recipe.windows[np.flatnonzero(is_looked_at)])
     return bool(others.differ_in_vocabulary(known, lengths, recipe.constants.usual_vocabulary).mean() <= 0.5)
 
 
@@ -231,12 +226,17 @@ def unlike_background(recipe: Recipe, windows: Segments) -> np.ndarray:
 
     Two such works, as two plays among novels, seem alike whoever wrote them.
     """
+    others, known, lengths = _beside_background(recipe, windows)
+    usual = recipe.constants.usual_vocabulary
+    return others.differ_in_grammar(known, lengths, usual) | others.differ_in_vocabulary(known, lengths, usual)
+
+
+def _beside_background(recipe: Recipe, windows: Segments) -> tuple[Profiles, Profiles, np.ndarray]:
+    """The background's profiles, those of some known windows, and how many of these each of their works has."""
     assert recipe.background
     others = Profiles.of(recipe.layering, recipe.background.corpus, recipe.background_windows)
     known = Profiles.of(recipe.layering, recipe.corpus, windows)
-    lengths = np.unique_counts(known.work).counts
-    usual = recipe.constants.usual_vocabulary
-    return others.differ_in_grammar(known, lengths, usual) | others.differ_in_vocabulary(known, lengths, usual)
+    return others, known, np.unique_counts(known.work).counts
 
 
 def with_background(recipe: Recipe, background: Background | None, whole: Corpus) -> tuple[Recipe, str]:
